@@ -1,0 +1,38 @@
+project(
+  'glass-mpi', 'c',
+  version: '0.1.0',
+  meson_version: '>= 0.61',
+  default_options: [
+    'c_std=c11', 'warning_level=2', 'libdir=lib',
+    'optimization=3', 'debug=true', 'b_lto=true', 'b_lundef=false',
+  ],
+)
+
+fs = import('fs')
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-DGLASS_VERSION="@0@"'.format(meson.project_version()),
+                      language: 'c')
+
+public_includes = include_directories('include')
+runtime_includes = include_directories('include', 'runtime', '.')
+check_dep = dependency('check', required: false, disabler: true)
+
+# Installed programs find the library beside them, so an installation can be moved.
+app_rpath = '$ORIGIN/..' / get_option('libdir')
+
+subdir('transports')
+subdir('runtime')
+if fs.exists('launcher/meson.build')
+  subdir('launcher')
+endif
+if fs.exists('apps/meson.build')
+  subdir('apps')
+endif
+subdir('tests')
+
+install_headers('include/mpi.h')
+import('pkgconfig').generate(
+  name: 'Glass MPI', filebase: 'glass-mpi',
+  description: 'A small, readable and fast MPI with the MPI-5.0 standard ABI',
+  libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-lmpi_abi'],
+)

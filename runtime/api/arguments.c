@@ -1,0 +1,147 @@
+/* The argument checks that every chapter of the standard needs. They are always on. */
+#include "api/api.h"
+
+#include <inttypes.h>
+
+static const struct {
+    const char *noun, *null_name;
+    const void *null;
+    int error;
+} kinds[] = {
+    [KIND_COMM] = {"communicator", "MPI_COMM_NULL", MPI_COMM_NULL, MPI_ERR_COMM},
+    [KIND_DATATYPE] = {"datatype", "MPI_DATATYPE_NULL", MPI_DATATYPE_NULL, MPI_ERR_TYPE},
+    [KIND_ERRHANDLER] = {"error handler", "MPI_ERRHANDLER_NULL", MPI_ERRHANDLER_NULL,
+                         MPI_ERR_ERRHANDLER},
+    [KIND_FILE] = {"file", "MPI_FILE_NULL", MPI_FILE_NULL, MPI_ERR_FILE},
+    [KIND_GROUP] = {"group", "MPI_GROUP_NULL", MPI_GROUP_NULL, MPI_ERR_GROUP},
+    [KIND_INFO] = {"info object", "MPI_INFO_NULL", MPI_INFO_NULL, MPI_ERR_INFO},
+    [KIND_KEYVAL] = {"attribute key", "MPI_KEYVAL_INVALID", NULL, MPI_ERR_KEYVAL},
+    [KIND_MESSAGE] = {"message", "MPI_MESSAGE_NULL", MPI_MESSAGE_NULL, MPI_ERR_REQUEST},
+    [KIND_OP] = {"operation", "MPI_OP_NULL", MPI_OP_NULL, MPI_ERR_OP},
+    [KIND_REQUEST] = {"request", "MPI_REQUEST_NULL", MPI_REQUEST_NULL, MPI_ERR_REQUEST},
+};
+
+__attribute__((cold)) static void reject_handle(const char *role, const char *name,
+                                                const void *handle, enum kind kind)
+{
+    if (handle == kinds[kind].null)
+        error_set(kinds[kind].error, "%s%s is %s, but must be a real %s", role, name,
+                  kinds[kind].null_name, kinds[kind].noun);
+    else
+        error_set(kinds[kind].error, "%s%s is %p, which is no %s: it was freed, or never set", role,
+                  name, handle, kinds[kind].noun);
+}
+
+void *check_handle(const char *name, const void *handle, enum kind kind)
+{
+    void *object = handle_lookup(handle, kind);
+
+    if (!object)
+        reject_handle("", name, handle, kind);
+    return object;
+}
+
+struct comm *check_comm(MPI_Comm comm)
+{
+    struct comm *found = check_handle("comm", comm, KIND_COMM);
+
+    if (!found)
+        return &comm_self;
+    if (!this_call.subject)
+        this_call.subject = &found->subject.object;
+    return found;
+}
+
+struct comm *check_intracomm(MPI_Comm comm)
+{
+    struct comm *found = check_comm(comm);
+
+    if (!found->local)
+        return found;
+    error_set(MPI_ERR_COMM, "comm is an intercommunicator, which this call does not take");
+    return &comm_self;
+}
+
+struct datatype *check_datatype(const char *name, MPI_Datatype datatype)
+{
+    struct datatype *found = check_handle(name, datatype, KIND_DATATYPE);
+
+    return found ? found : datatype_predefined(MPI_BYTE);
+}
+
+/* No data lies in the first page of memory. MPI_BOTTOM with absolute addresses starts above it. */
+static bool is_null(struct buffer buffer)
+{
+    return (uintptr_t)buffer.base <= (uintptr_t)MPI_IN_PLACE &&
+           (buffer.base == MPI_IN_PLACE ||
+            (buffer.type->true_lb < 4096 && buffer.count > 0 && buffer.type->size > 0));
+}
+
+static bool is_too_large(struct buffer buffer)
+{
+    int64_t size;
+
+    return __builtin_mul_overflow(buffer.count, buffer.type->size, &size);
+}
+
+__attribute__((cold)) static void reject_buffer(const char *role, struct buffer buffer,
+                                                MPI_Datatype datatype)
+{
+    const char *type_name = *role ? "type" : "datatype";
+
+    if (buffer.count < 0)
+        error_set(MPI_ERR_COUNT, "%scount is %" PRId64 ", but must be 0 or more", role,
+                  buffer.count);
+    else if (!buffer.type)
+        reject_handle(role, type_name, datatype, KIND_DATATYPE);
+    else if (!buffer.type->committed)
+        error_set(MPI_ERR_TYPE, "%s%s is not committed; call MPI_Type_commit first", role,
+                  type_name);
+    else if (is_too_large(buffer))
+        error_set(MPI_ERR_COUNT, "%scount is %" PRId64 ", which comes to more than 2^63 bytes",
+                  role, buffer.count);
+    else if (buffer.base == MPI_IN_PLACE)
+        error_set(MPI_ERR_BUFFER, "%sbuf is MPI_IN_PLACE, which is not allowed here", role);
+    else
+        error_set(MPI_ERR_BUFFER, "%sbuf is NULL, but %scount is %" PRId64, role, role,
+                  buffer.count);
+}
+
+struct buffer check_buffer(const char *role, const void *buf, int64_t count, MPI_Datatype datatype)
+{
+    struct buffer buffer = {(void *)buf, count, handle_lookup(datatype, KIND_DATATYPE)};
+
+    if (count >= 0 && buffer.type && buffer.type->committed && !is_too_large(buffer) &&
+        !is_null(buffer))
+        return buffer;
+    reject_buffer(role, buffer, datatype);
+    return buffer_of_bytes(NULL, 0);
+}
+
+bool check_pointer(const char *name, const void *pointer)
+{
+    if (!pointer)
+        error_set(MPI_ERR_ARG, "%s is NULL, but must point to memory", name);
+    return pointer != NULL;
+}
+
+bool check_array(const char *name, const void *array, int64_t length)
+{
+    return length <= 0 || check_pointer(name, array);
+}
+
+bool check_count(const char *name, int64_t count)
+{
+    if (count < 0)
+        error_set(MPI_ERR_COUNT, "%s is %" PRId64 ", but must be 0 or more", name, count);
+    return count >= 0;
+}
+
+bool check_range(int error, const char *name, int64_t value, int64_t lowest, int64_t highest)
+{
+    if (value >= lowest && value <= highest)
+        return true;
+    error_set(error, "%s is %" PRId64 ", but must be from %" PRId64 " to %" PRId64, name, value,
+              lowest, highest);
+    return false;
+}

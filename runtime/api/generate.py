@@ -1,0 +1,77 @@
+#!/usr/bin/env python3
+"""Write the mechanical part of the MPI interface, at build time.
+
+    generate.py twins MPI_H SOURCE OUTPUT
+        OUTPUT includes SOURCE, and is compiled in its place. For each MPI function in SOURCE it
+        adds the PMPI_ name and, unless SOURCE has its own, the large-count twin: the same body
+        under the parameter types that mpi.h gives MPI_Name_c.
+
+    generate.py refused MPI_H OUTPUT
+        The functions that mpi.h lists as outside the subset, each of which calls refuse().
+"""
+
+import re
+import sys
+from pathlib import Path
+
+PROTOTYPE = re.compile(r"^(\w+) (MPI_\w+)\(([^;{]*)\);", re.MULTILINE)
+DEFINITION = re.compile(r"^(\w+) (MPI_\w+)\(([^;{]*)\)\n(\{\n.*?^\})", re.MULTILINE | re.DOTALL)
+PARAMETER_NAME = re.compile(r"\w+(?=(\[\d*\])*\s*$)")
+
+
+def prototypes(header: str) -> dict[str, tuple[str, str]]:
+    """The result type and the parameters of each function, by name."""
+    return {name: (result, parameters) for result, name, parameters in PROTOTYPE.findall(header)}
+
+
+def parameter_names(parameters: str) -> list[str]:
+    return [found[0] for each in parameters.split(",") if (found := PARAMETER_NAME.search(each))]
+
+
+def profiling_name(name: str) -> str:
+    return f'extern __typeof__({name}) P{name} __attribute__((alias("{name}")));\n'
+
+
+def twins(header: str, source: Path) -> str:
+    declared, text = prototypes(header), source.read_text()
+    definitions = list(DEFINITION.finditer(text))
+    names = [definition[2] for definition in definitions]
+    output = f'#include "{source}"\n'
+    for definition in definitions:
+        result, name, parameters, body = definition.groups()
+        twin = f"{name}_c"
+        if twin not in declared or twin in names:
+            continue
+        wide = zip(declared[twin][1].split(","), parameter_names(parameters), strict=True)
+        signature = ", ".join(PARAMETER_NAME.sub(own, each.strip()) for each, own in wide)
+        line = text.count("\n", 0, definition.start(4))
+        output += f'#line {line} "{source}"\n{result} {twin}({signature})\n{body}\n'
+        names.append(twin)
+    return output + "".join(map(profiling_name, names))
+
+
+def refused(header: str) -> str:
+    section = header.split("/* Outside the subset")[1].split("\n/* ")[0]
+    output = '#include "api/api.h"\n#pragma GCC diagnostic ignored "-Wunused-parameter"\n'
+    for name, (result, parameters) in prototypes(section).items():
+        has_comm = re.search(r"\bMPI_Comm comm\b", parameters)
+        output += (
+            f"{result} {name}({parameters})\n{{\n    BEGIN_ANYTIME_CALL();\n"
+            f"    refuse({'comm' if has_comm else 'MPI_COMM_NULL'});\n"
+            f"    return ({result})(intptr_t)end_call();\n}}\n{profiling_name(name)}"
+        )
+    return output
+
+
+def main() -> None:
+    match sys.argv[1:]:
+        case ["twins", header, source, output]:
+            Path(output).write_text(twins(Path(header).read_text(), Path(source).resolve()))
+        case ["refused", header, output]:
+            Path(output).write_text(refused(Path(header).read_text()))
+        case _:
+            sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main()

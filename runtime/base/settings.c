@@ -1,0 +1,112 @@
+#include "base/settings.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+int64_t parse_size(const char *text)
+{
+    static const char units[] = "KMG";
+    char *end;
+
+    errno = 0;
+    long long number = strtoll(text, &end, 10);
+    if (errno || end == text || number < 0)
+        return -1;
+    end += strspn(end, " ");
+
+    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    int shift = unit ? 10 * (int)(unit - units + 1) : 0;
+    if (unit)
+        end += strcasecmp(end + 1, "iB") == 0 ? 2 : 1;
+    if ((*end && strcasecmp(end, "B") != 0) || number > INT64_MAX >> shift)
+        return -1;
+    return number << shift;
+}
+
+static bool is_one_of(const char *value, const char *const words[])
+{
+    while (*words && strcasecmp(value, *words) != 0)
+        words++;
+    return *words != NULL;
+}
+
+static const char *const yes[] = {"1", "yes", "on", "true", NULL};
+static const char *const no[] = {"0", "no", "off", "false", NULL};
+
+static const char *switch_problem(const char *value)
+{
+    return is_one_of(value, yes) || is_one_of(value, no) ? NULL : "must be 1 or 0";
+}
+
+static const char *positive_problem(const char *value)
+{
+    int64_t number = parse_size(value);
+
+    return number >= 1 && number <= INT32_MAX ? NULL : "must be a whole number, 1 or more";
+}
+
+static const char *eager_limit_problem(const char *value)
+{
+    int64_t bytes = parse_size(value);
+
+    return bytes >= 0 && bytes <= 1 << 30 ? NULL
+                                          : "must be a size from 0 to 1G, such as 4096 or 64K";
+}
+
+static const char *transport_problem(const char *value)
+{
+    static const char *const local[] = {"auto", "shm", NULL};
+    static const char *const networks[] = {"tcp", NULL};
+    const char *network = strncasecmp(value, "shm,", 4) == 0 ? value + 4 : value;
+
+    if (is_one_of(value, local) || is_one_of(network, networks))
+        return NULL;
+    return "must be auto, shm, tcp, or shm and a network, as in shm,tcp";
+}
+
+const struct setting settings[SETTING_COUNT] = {
+    [SETTING_TRANSPORT] = {"transport", "GLASS_TRANSPORT", "NAME", "auto",
+                           "how ranks reach each other: auto, shm, tcp or shm,NETWORK",
+                           transport_problem},
+    [SETTING_EAGER_LIMIT] = {"eager-limit", "GLASS_EAGER_LIMIT", "BYTES", "the transport's own",
+                             "largest message sent without a handshake; 0 for none",
+                             eager_limit_problem},
+    [SETTING_ALGORITHM] = {"algorithm", "GLASS_ALGORITHM", "LIST", "by size and rank count",
+                           "algorithms for collectives, as in bcast=chain,allreduce=ring", NULL},
+    [SETTING_INTERFACE] = {"interface", "GLASS_INTERFACE", "NAME", "the one that reaches mpiexec",
+                           "network interface, or numeric address, on which ranks listen", NULL},
+    [SETTING_CORES] = {"cores", "GLASS_CORES", "N", "counted",
+                       "usable cores per host; with more ranks than this, waiting ranks yield",
+                       positive_problem},
+};
+
+const char *setting_problem(const struct setting *setting, const char *value)
+{
+    if (!setting->argument)
+        return switch_problem(value);
+    return setting->problem ? setting->problem(value) : NULL;
+}
+
+const char *setting_text(enum setting_id id)
+{
+    const char *value = getenv(settings[id].variable);
+
+    return value && *value ? value : NULL;
+}
+
+int64_t setting_number(enum setting_id id, int64_t if_unset)
+{
+    const char *value = setting_text(id);
+
+    return value ? parse_size(value) : if_unset;
+}
+
+bool setting_is_on(enum setting_id id)
+{
+    const char *value = setting_text(id);
+
+    return value && is_one_of(value, yes);
+}

@@ -1,0 +1,38 @@
+/* Every setting is one row of one table. The row gives mpiexec its flag, the ranks their GLASS_*
+ * variable, and `glass info` its line. mpiexec hands a flag on by setting the variable. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum setting_id {
+    SETTING_TRANSPORT,
+    SETTING_EAGER_LIMIT,
+    SETTING_ALGORITHM,
+    SETTING_INTERFACE,
+    SETTING_CORES,
+    SETTING_COUNT
+};
+
+struct setting {
+    const char *name; /* the flag, less its "--" */
+    const char *variable;
+    const char *argument; /* what the help calls the value; NULL for a switch */
+    const char *fallback; /* the default, in words */
+    const char *help;
+    const char *(*problem)(const char *value); /* NULL if the part that uses it judges the value */
+};
+
+extern const struct setting settings[SETTING_COUNT];
+
+/* What is wrong with a value, as the end of a sentence ("must be ..."), or NULL if nothing is. */
+const char *setting_problem(const struct setting *setting, const char *value);
+
+/* Values from the environment. An empty variable counts as unset. */
+const char *setting_text(enum setting_id id); /* NULL if unset */
+int64_t setting_number(enum setting_id id, int64_t if_unset);
+bool setting_is_on(enum setting_id id);
+
+/* Reads a whole number with an optional K, M or G (powers of 1024; "KiB" and "kb" are the same).
+ * Gives -1 for anything else. */
+int64_t parse_size(const char *text);

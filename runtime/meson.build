@@ -1,0 +1,17 @@
+subdir('base')
+
+# From the bottom layer to the top; each adds its files.
+runtime_sources = []
+foreach layer : ['object', 'p2p', 'coll', 'comm', 'api']
+  subdir(layer)
+endforeach
+
+# The library's insides, for the unit tests and the glass command.
+runtime = static_library('runtime', runtime_sources, transport_sources, base_sources,
+                         include_directories: runtime_includes)
+runtime_dep = declare_dependency(link_whole: runtime, include_directories: runtime_includes)
+
+exports = meson.current_source_dir() / 'exports.map'
+libmpi = shared_library('mpi_abi', link_whole: runtime, soversion: 1, install: true,
+                        link_args: ['-Wl,--version-script=' + exports], link_depends: exports)
+mpi_dep = declare_dependency(link_with: libmpi, include_directories: public_includes)

@@ -1,0 +1,3 @@
+#include "object/comm.h"
+
+struct comm comm_world, comm_self;

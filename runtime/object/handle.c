@@ -1,0 +1,102 @@
+#include "object/handle.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(void *) == 8, "a handle needs 64 bits for its slot and generation");
+
+struct slot {
+    union {
+        void *target;
+        uint32_t next_free; /* 0 ends the list */
+    };
+    uint32_t generation;
+    enum kind kind; /* KIND_NONE while free */
+};
+
+/* The ABI keeps the integers below 4096 for itself, so users' handles begin there. */
+enum { FIRST_USER_SLOT = 4096 };
+
+static struct slot first_slots[2 * FIRST_USER_SLOT];
+static struct slot *slots = first_slots;
+static uint32_t capacity = 2 * FIRST_USER_SLOT, used = FIRST_USER_SLOT, first_free;
+
+static uint32_t slot_number(const void *handle)
+{
+    return (uint32_t)(uintptr_t)handle;
+}
+
+static void *handle_of_slot(uint32_t number)
+{
+    return (void *)((uintptr_t)slots[number].generation << 32 | number);
+}
+
+void handle_predefine(const void *handle, enum kind kind, void *target)
+{
+    slots[slot_number(handle)] = (struct slot){.target = target, .kind = kind};
+}
+
+__attribute__((cold)) static uint32_t new_slot(void)
+{
+    if (used == capacity) {
+        struct slot *more = allocate_array(2 * (size_t)capacity, sizeof *more);
+        memcpy(more, slots, capacity * sizeof *more);
+        if (slots != first_slots)
+            free(slots);
+        slots = more;
+        capacity *= 2;
+    }
+    slots[used].generation = 1;
+    return used++;
+}
+
+void *handle_create(enum kind kind, void *target)
+{
+    uint32_t number = first_free;
+
+    if (number)
+        first_free = slots[number].next_free;
+    else
+        number = new_slot();
+    slots[number].target = target;
+    slots[number].kind = kind;
+    return handle_of_slot(number);
+}
+
+void handle_destroy(const void *handle)
+{
+    struct slot *slot = &slots[slot_number(handle)];
+
+    slot->kind = KIND_NONE;
+    slot->generation++;
+    slot->next_free = first_free;
+    first_free = slot_number(handle);
+}
+
+void *handle_lookup(const void *handle, enum kind kind)
+{
+    uint32_t number = slot_number(handle);
+
+    if (number >= used || slots[number].kind != kind || handle_of_slot(number) != handle)
+        return NULL;
+    return slots[number].target;
+}
+
+void handle_visit(enum kind kind, void (*visit)(void *target, void *argument), void *argument)
+{
+    for (uint32_t number = FIRST_USER_SLOT; number < used; number++)
+        if (slots[number].kind == kind)
+            visit(slots[number].target, argument);
+}
+
+int handle_to_int(const void *handle)
+{
+    return (int)slot_number(handle);
+}
+
+void *handle_from_int(int number)
+{
+    /* A number out of range stays a handle that no lookup will accept. */
+    return (uint32_t)number < used ? handle_of_slot(number) : (void *)(uintptr_t)(uint32_t)number;
+}

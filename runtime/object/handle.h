@@ -1,0 +1,45 @@
+/* Handles: what the user holds in place of a pointer.
+ *
+ * A handle is a slot number in its low 32 bits and that slot's generation in the high 32. The ABI's
+ * predefined handles are small integers, so they are simply the first slots, in generation 0.
+ * Freeing a handle changes the slot's generation. A freed, uninitialised or wrong kind of handle is
+ * therefore found out without ever being followed. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum kind {
+    KIND_NONE,
+    KIND_COMM,
+    KIND_DATATYPE,
+    KIND_ERRHANDLER,
+    KIND_FILE,
+    KIND_GROUP,
+    KIND_INFO,
+    KIND_KEYVAL,
+    KIND_MESSAGE,
+    KIND_OP,
+    KIND_REQUEST,
+};
+
+enum { PREDEFINED_HANDLES = 1024 };
+
+void handle_predefine(const void *handle, enum kind kind, void *target);
+void *handle_create(enum kind kind, void *target);
+void handle_destroy(const void *handle);
+
+/* NULL unless this is a live handle of that kind. */
+void *handle_lookup(const void *handle, enum kind kind);
+
+/* Visits the target of every live handle of a kind, other than the predefined ones. */
+void handle_visit(enum kind kind, void (*visit)(void *target, void *argument), void *argument);
+
+/* A handle as Fortran holds it: the slot number alone. */
+int handle_to_int(const void *handle);
+void *handle_from_int(int number);
+
+static inline bool handle_is_predefined(const void *handle)
+{
+    return (uintptr_t)handle < PREDEFINED_HANDLES;
+}

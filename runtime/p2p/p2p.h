@@ -1,0 +1,31 @@
+/* Point-to-point messages, as the layers above see them. Arguments have been checked. */
+#pragma once
+
+#include "object/comm.h"
+#include "object/datatype/buffer.h"
+#include "p2p/request.h"
+
+/* Where a message goes, or which messages a receive accepts. */
+struct address {
+    struct comm *comm;
+    uint64_t context;
+    int rank; /* in comm->peers; may be MPI_PROC_NULL, and for a receive MPI_ANY_SOURCE */
+    int tag;  /* inside the library any int, though MPI_ANY_TAG is always the wildcard */
+};
+
+enum send_mode { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_BUFFERED, SEND_READY };
+
+void p2p_open(void);
+void p2p_close(void);
+
+/* Sends at once, with no request, if the message is small and the way is clear. */
+bool p2p_try_send(struct buffer data, struct address to);
+
+/* Inactive requests, for request_start. They retain the communicator and the datatype. A receive
+ * that is sent too much keeps what fits, and fails with MPI_ERR_TRUNCATE. */
+struct request *p2p_send_request(struct buffer data, struct address to, enum send_mode mode);
+struct request *p2p_receive_request(struct buffer data, struct address from);
+
+/* The blocking forms. A status may be NULL. */
+void p2p_send(struct buffer data, struct address to, enum send_mode mode);
+void p2p_receive(struct buffer data, struct address from, MPI_Status *status);

@@ -1,0 +1,57 @@
+/* A request is an operation that finishes later: a send, a receive, a non-blocking collective.
+ *
+ * Each kind embeds this struct as its first member and supplies a table of operations, so that
+ * starting, waiting, cancelling and freeing are each written once. A request is made inactive, and
+ * then goes: start, complete, finish. A persistent one goes round again; any other is released. */
+#pragma once
+
+#include "base/call.h"
+#include "object/errhandler.h"
+#include "p2p/progress.h"
+
+struct request;
+
+struct request_operations {
+    void (*start)(struct request *);
+    void (*cancel)(struct request *); /* NULL if this kind cannot be cancelled */
+    /* Fills in a complete request's status, which may be NULL. If absent, the status is empty. */
+    void (*report)(struct request *, MPI_Status *);
+    void (*destroy)(struct request *); /* frees the memory */
+};
+
+struct request {
+    const struct request_operations *operations;
+    struct subject *subject; /* the communicator or file; retained */
+    struct site origin;      /* the call that made it */
+    struct task *then;       /* if set, deferred on completion */
+    char *problem;           /* with `error`, why it failed */
+    int error;
+    bool persistent;
+    bool active;   /* started, and not yet finished */
+    bool complete; /* also true while inactive */
+    bool released; /* nobody will look at it again, so completion destroys it */
+};
+
+void request_init(struct request *request, const struct request_operations *operations,
+                  struct subject *subject);
+void request_start(struct request *request);
+
+/* For a kind to call. A failed request must still be completed. The first failure is kept. */
+void request_complete(struct request *request);
+__attribute__((cold, format(printf, 3, 4))) void request_fail(struct request *request, int error,
+                                                              const char *format, ...);
+
+void request_wait(struct request *request);
+
+/* Fills in the status (which may be NULL) of a complete request, makes its failure the error of
+ * this call, and gives its error class. */
+int request_report(struct request *request, MPI_Status *status);
+
+/* request_report, after which the request is inactive. */
+int request_finish(struct request *request, MPI_Status *status);
+
+/* Destroys the request, now or when it completes. */
+void request_release(struct request *request);
+
+/* Wait, finish and release. */
+void request_conclude(struct request *request, MPI_Status *status);

@@ -1,0 +1,42 @@
+"""Fixtures for the black-box tests, which use the installed copy that $GLASS_PREFIX names."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def prefix():
+    return Path(os.environ["GLASS_PREFIX"]).resolve()
+
+
+@pytest.fixture
+def mpiexec(prefix, tmp_path):
+    """Run mpiexec in the test's own directory, and give back its status and output."""
+
+    def run(*arguments, **options):
+        defaults = {"cwd": tmp_path, "text": True, "timeout": 120}
+        defaults |= {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        if "input" not in options:
+            defaults["stdin"] = subprocess.DEVNULL
+        command = [prefix / "bin/mpiexec", *map(str, arguments)]
+        return subprocess.run(command, check=options.pop("check", False), **defaults | options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def build(prefix, tmp_path_factory):
+    """Compile a C file with the installed mpicc, once for each set of flags."""
+    built = {}
+
+    def compile_program(source, *flags):
+        if (source, flags) not in built:
+            program = tmp_path_factory.mktemp("build") / Path(source).stem
+            subprocess.run([prefix / "bin/mpicc", source, "-o", program, *flags], check=True)
+            built[source, flags] = program
+        return built[source, flags]
+
+    return compile_program

@@ -1,0 +1,28 @@
+# Each folder adds its programs to mpi_tests:
+#
+#   mpi_tests += {'name': {'sources': files('name.c')}}
+#
+# A program runs on every transport at every rank count below, unless it gives its own 'transports'
+# or 'ranks'. It is built as tests/mpi/NAME.
+mpi_tests = {}
+foreach folder : ['p2p', 'datatype', 'collective', 'communicator']
+  subdir(folder)
+endforeach
+
+harness = static_library('harness', 'harness.c', dependencies: mpi_dep)
+libm = cc.find_library('m')
+
+foreach name, spec : mpi_tests
+  program = executable(name, spec['sources'], link_with: harness, build_by_default: false,
+                       dependencies: [mpi_dep, libm, dependency('threads')],
+                       override_options: ['optimization=1'])
+  foreach transport : spec.get('transports', ['shm', 'tcp'])
+    foreach ranks : spec.get('ranks', [1, 2, 3, 4, 7, 16])
+      if is_variable('mpiexec')
+        test('@0@ on @1@ x @2@'.format(name, ranks, transport), mpiexec,
+             args: ['--transport', transport, '-n', ranks.to_string(), program],
+             suite: ['mpi', name], timeout: 300)
+      endif
+    endforeach
+  endforeach
+endforeach
