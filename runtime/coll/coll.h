@@ -1,0 +1,63 @@
+/* Collectives, as the layers above see them. Arguments have been checked.
+ *
+ * A `struct coll_call` says what is wanted. coll_run does it now; coll_request records the same
+ * steps in a request, to be done in the background. Either way, all ranks of a communicator must
+ * ask for their collectives in the same order, since that order gives each its tag. */
+#pragma once
+
+#include "coll/blocks.h"
+#include "object/comm.h"
+#include "object/op/op.h"
+#include "p2p/request.h"
+
+enum collective {
+    COLL_BARRIER,
+    COLL_BCAST,
+    COLL_GATHER,
+    COLL_SCATTER,
+    COLL_ALLGATHER,
+    COLL_ALLTOALL,
+    COLL_REDUCE,
+    COLL_ALLREDUCE,
+    COLL_REDUCE_SCATTER,
+    COLL_SCAN,
+    COLL_EXSCAN,
+    COLL_NEIGHBOR_ALLGATHER,
+    COLL_NEIGHBOR_ALLTOALL,
+    COLLECTIVE_COUNT
+};
+
+/* The arguments mean what the standard's do, on an intercommunicator too. A side that is one buffer
+ * uses only `.buffer`; a broadcast's is recv.buffer. A side that this rank does not use is all
+ * zero, except that every rank of a v form gives a layout, which only the root's need fill in. */
+struct coll_call {
+    enum collective collective;
+    int root;
+    struct comm *comm;
+    struct blocks send, recv;
+    struct op *op;
+    bool in_place; /* MPI_IN_PLACE stood for `send`, or in a scatter for `recv` */
+};
+
+/* For MPI_Init, once the job is known: reads the user's choice of algorithms. */
+void coll_setup(void);
+
+void coll_run(const struct coll_call *call);
+
+/* An inactive request. It retains the communicator, datatypes and op, and does not need `call` or
+ * its layouts again. */
+struct request *coll_request(const struct coll_call *call, bool persistent);
+
+/* Add to such a request before it is started: another collective, or a function to call. Each
+ * begins when all before it has finished. The function is bound by the rules for a task
+ * (p2p/progress.h), and runs even if the request has failed. */
+void coll_append(struct request *request, const struct coll_call *call);
+void coll_append_callback(struct request *request, void (*function)(struct request *, void *),
+                          void *argument);
+
+/* Short forms of coll_run, for the library's own needs. In coll_allgather `each` is the first block
+ * of the result. coll_allreduce works in place, and so not on an intercommunicator. */
+void coll_barrier(struct comm *comm);
+void coll_bcast(struct comm *comm, struct buffer data, int root);
+void coll_allgather(struct comm *comm, struct buffer mine, struct buffer each);
+void coll_allreduce(struct comm *comm, struct buffer data, MPI_Op op);
