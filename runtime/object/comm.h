@@ -2,13 +2,17 @@
  * communicator's traffic from another's, and its collectives from its point-to-point calls. */
 #pragma once
 
+#include "object/attribute.h"
 #include "object/errhandler.h"
 #include "object/group.h"
+#include "object/topology.h"
 
 /* Added to a communicator's context, whose low bits are zero. */
 enum {
     CONTEXT_P2P = 0,
     CONTEXT_COLLECTIVE = 1,
+    CONTEXT_CREATE_GROUP = 2, /* see comm/create.c */
+    CONTEXT_LOCAL = 4, /* where an intercommunicator's `local` has its own set of these */
     CONTEXTS_PER_COMM = 8,
 };
 
@@ -17,16 +21,28 @@ struct comm {
     uint64_t context;
     int rank, size; /* in `group` */
     struct group *group;
-    struct group
-        *peers; /* whom a rank in a call names: `group`, or an intercommunicator's remote group */
+    /* Whom a rank in a call names: `group`, or an intercommunicator's remote group. */
+    struct group *peers;
     struct comm *local; /* for an intercommunicator, one over its own group; otherwise NULL */
     unsigned collective_count; /* how many have begun; it gives each its own tag */
+    struct topology *topology; /* NULL if it has none */
+    struct attributes attributes;
     char name[MPI_MAX_OBJECT_NAME];
 };
 
 extern struct comm comm_world, comm_self;
 
-/* Fills in the two above, once the job is known. */
+/* Retains the groups and the handler. It is an intercommunicator if the groups differ. */
+struct comm *comm_create(struct group *group, struct group *peers, struct errhandler *errhandler);
+
+/* A new communicator carries no messages until its members have agreed on a context. */
+void comm_set_context(struct comm *comm, uint64_t context);
+
+/* A context that no communicator of this job has had or will be given: this process's world rank,
+ * beside a count of the contexts that it has handed out. */
+uint64_t comm_fresh_context(void);
+
+/* Fills in the two predefined communicators, once the job is known. */
 void comm_setup_predefined(void);
 
 /* The first thing that MPI_Finalize does: deletes their attributes, MPI_COMM_SELF's first. */

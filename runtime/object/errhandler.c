@@ -3,6 +3,7 @@
 #include "base/call.h"
 #include "base/job.h"
 #include "base/memory.h"
+#include "object/errorcode.h"
 
 struct errhandler errors_are_fatal, errors_abort, errors_return;
 
@@ -20,6 +21,18 @@ struct errhandler *errhandler_create(enum kind applies_to)
     object_init(handler, KIND_ERRHANDLER, free);
     handler->applies_to = applies_to;
     return handler;
+}
+
+void errhandler_attach(struct subject *subject, struct errhandler *handler)
+{
+    if (handler->applies_to != KIND_NONE && handler->applies_to != subject->object.kind) {
+        error_set(MPI_ERR_ERRHANDLER, "errhandler was made for %s, and fits nothing else",
+                  handler->applies_to == KIND_COMM ? "communicators" : "files");
+        return;
+    }
+    object_retain(handler);
+    object_release(subject->errhandler);
+    subject->errhandler = handler;
 }
 
 void errhandler_invoke(struct subject *subject, int error, const char *message)
@@ -40,4 +53,16 @@ void errhandler_invoke(struct subject *subject, int error, const char *message)
         handler.function.file(&(MPI_File){handle}, &error);
     call_resume(outer);
     object_unexport(subject);
+}
+
+void errhandler_call(struct subject *subject, int error)
+{
+    char meaning[MPI_MAX_ERROR_STRING] = "unknown";
+
+    if (errorcode_exists(error))
+        errorcode_describe(error, meaning);
+    char *message = format_text("%s: the program raised error %d (%s)", this_call.site.function,
+                                error, meaning);
+    errhandler_invoke(subject, error, message);
+    free(message);
 }

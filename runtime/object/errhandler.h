@@ -25,6 +25,12 @@ extern struct errhandler errors_are_fatal, errors_abort, errors_return;
 /* The caller fills in the function. */
 struct errhandler *errhandler_create(enum kind applies_to);
 
+/* Replaces the subject's handler, unless the new one was made for another kind of object. */
+void errhandler_attach(struct subject *subject, struct errhandler *handler);
+
 /* Does what the subject's handler asks: returns, calls the user, or prints the message and ends
  * the job. */
 void errhandler_invoke(struct subject *subject, int error, const char *message);
+
+/* The same, for an error that the program raises itself with MPI_Comm_call_errhandler. */
+void errhandler_call(struct subject *subject, int error);

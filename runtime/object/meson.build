@@ -1,2 +1,8 @@
 subdir('datatype')
-runtime_sources += files('comm.c', 'errhandler.c', 'errorcode.c', 'handle.c', 'object.c')
+if fs.exists('op/meson.build')
+  subdir('op')
+endif
+runtime_sources += files(
+  'attribute.c', 'comm.c', 'errhandler.c', 'errorcode.c', 'group.c', 'handle.c', 'info.c',
+  'object.c', 'topology.c',
+)

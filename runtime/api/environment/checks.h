@@ -1,0 +1,39 @@
+/* Checks and helpers that the calls on the environment and on communicators share. */
+#pragma once
+
+#include "api/api.h"
+#include "object/info.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* check_handle, for the calls that are given the address of a handle so that they can free it. */
+static inline void *check_handle_at(const char *name, const void *address, enum kind kind)
+{
+    const void *handle;
+
+    if (!check_pointer(name, address))
+        return NULL;
+    memcpy(&handle, address, sizeof handle);
+    return check_handle(name, handle, kind);
+}
+
+/* An info argument that may be MPI_INFO_NULL, which gives NULL. */
+static inline struct info *check_hints(MPI_Info info)
+{
+    return info == MPI_INFO_NULL ? NULL : check_handle("info", info, KIND_INFO);
+}
+
+/* Checks the usual pair of arguments for a string result, and fills them in if the call is good.
+ * `capacity` is what the standard promises of the user's array. */
+static inline void export_string(const char *text, const char *name, char *result, int capacity,
+                                 int *resultlen)
+{
+    check_pointer(name, result);
+    check_pointer("resultlen", resultlen);
+    if (call_ok()) {
+        *resultlen = strnlen(text, capacity - 1);
+        memcpy(result, text, *resultlen);
+        result[*resultlen] = '\0';
+    }
+}

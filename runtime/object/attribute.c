@@ -1,0 +1,165 @@
+/* A set of attributes is a list, newest first; programs keep only a handful on one object.
+ *
+ * A callback may itself set or delete attributes of the same owner, and other threads run while it
+ * does. So no pointer into a list is kept across a callback. */
+#include "object/attribute.h"
+
+#include "base/call.h"
+#include "base/memory.h"
+#include "object/errorcode.h"
+
+struct attribute {
+    struct attribute *older;
+    struct keyval *key;
+    void *value;
+};
+
+static void keyval_destroy(void *object)
+{
+    struct keyval *key = object;
+
+    handle_destroy(key->object.handle);
+    free(key);
+}
+
+struct keyval *keyval_create(enum kind applies_to, void *state)
+{
+    struct keyval *key = allocate_array(1, sizeof *key);
+
+    object_init(key, KIND_KEYVAL, keyval_destroy);
+    key->object.handle = handle_create(KIND_KEYVAL, key);
+    key->applies_to = applies_to;
+    key->state = state;
+    return key;
+}
+
+int keyval_number(const struct keyval *key)
+{
+    return handle_to_int(key->object.handle);
+}
+
+static bool callback_succeeded(const char *callback, int number, int code)
+{
+    if (code != MPI_SUCCESS)
+        error_set(errorcode_exists(code) ? code : MPI_ERR_OTHER,
+                  "the %s callback of attribute key %d returned %d, not MPI_SUCCESS", callback,
+                  number, code);
+    return code == MPI_SUCCESS;
+}
+
+static bool call_delete(const struct keyval *key, void *owner, void *value)
+{
+    if (key->delete.comm == MPI_COMM_NULL_DELETE_FN)
+        return true;
+
+    int number = keyval_number(key);
+    struct call outer = call_suspend();
+    int code = key->applies_to == KIND_COMM ? key->delete.comm(owner, number, value, key->state)
+                                            : key->delete.type(owner, number, value, key->state);
+    call_resume(outer);
+    return callback_succeeded("delete", number, code);
+}
+
+/* Replaces *value by its copy, if the callback sets *wanted. */
+static bool call_copy(const struct keyval *key, void *owner, void **value, int *wanted)
+{
+    *wanted = key->copy.comm == MPI_COMM_DUP_FN;
+    if (*wanted || key->copy.comm == MPI_COMM_NULL_COPY_FN)
+        return true;
+
+    int number = keyval_number(key);
+    struct call outer = call_suspend();
+    int code = key->applies_to == KIND_COMM
+                   ? key->copy.comm(owner, number, key->state, *value, value, wanted)
+                   : key->copy.type(owner, number, key->state, *value, value, wanted);
+    call_resume(outer);
+    return callback_succeeded("copy", number, code);
+}
+
+static void add(struct attributes *set, struct keyval *key, void *value)
+{
+    struct attribute attribute = {set->newest, object_retain(key), value};
+
+    set->newest = duplicate(&attribute, 1, sizeof attribute);
+}
+
+static void forget(struct attributes *set, const struct keyval *key)
+{
+    for (struct attribute **place = &set->newest; *place; place = &(*place)->older) {
+        struct attribute *attribute = *place;
+        if (attribute->key == key) {
+            *place = attribute->older;
+            object_release(attribute->key);
+            free(attribute);
+            return;
+        }
+    }
+}
+
+bool attributes_get(const struct attributes *set, const struct keyval *key, void **value)
+{
+    for (struct attribute *each = set->newest; each; each = each->older) {
+        if (each->key == key) {
+            *value = each->value;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool try_delete(struct attributes *set, void *owner, struct keyval *key)
+{
+    void *value;
+
+    if (!attributes_get(set, key, &value))
+        return true;
+    bool deleted = call_delete(object_retain(key), owner, value);
+    if (deleted)
+        forget(set, key);
+    object_release(key);
+    return deleted;
+}
+
+void attributes_delete(struct attributes *set, void *owner, struct keyval *key)
+{
+    try_delete(set, owner, key);
+}
+
+void attributes_set(struct attributes *set, void *owner, struct keyval *key, void *value)
+{
+    if (try_delete(set, owner, object_retain(key)))
+        add(set, key, value);
+    object_release(key);
+}
+
+bool attributes_copy(const struct attributes *set, void *owner, struct attributes *copies)
+{
+    /* Building a list reverses it, so doing that twice keeps the order. */
+    struct attributes reversed = {0};
+    bool ok = true;
+
+    for (struct attribute *each = set->newest; each; each = each->older)
+        add(&reversed, each->key, each->value);
+    for (struct attribute *each = reversed.newest; each && ok; each = each->older) {
+        int wanted;
+        ok = call_copy(each->key, owner, &each->value, &wanted);
+        if (ok && wanted)
+            add(copies, each->key, each->value);
+    }
+    attributes_discard(&reversed);
+    return ok;
+}
+
+bool attributes_clear(struct attributes *set, void *owner)
+{
+    while (set->newest)
+        if (!try_delete(set, owner, set->newest->key))
+            return false;
+    return true;
+}
+
+void attributes_discard(struct attributes *set)
+{
+    while (set->newest)
+        forget(set, set->newest->key);
+}

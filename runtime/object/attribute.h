@@ -1,0 +1,50 @@
+/* Attributes: values that users hang on a communicator or a datatype, under keys that they make.
+ * A key carries two callbacks, one for when the owner is duplicated and one for when a value goes.
+ *
+ * `owner` is always the user's handle, because that is what the callbacks are given. A callback
+ * that fails becomes the error of the call. */
+#pragma once
+
+#include "object/object.h"
+
+#include <mpi.h>
+
+/* Unlike other objects, a key keeps its handle until its last attribute is gone: the callbacks of
+ * a freed key must still be told its number. */
+struct keyval {
+    struct object object;
+    enum kind applies_to; /* KIND_COMM or KIND_DATATYPE */
+    bool freed;
+    union {
+        MPI_Comm_copy_attr_function *comm;
+        MPI_Type_copy_attr_function *type;
+    } copy;
+    union {
+        MPI_Comm_delete_attr_function *comm;
+        MPI_Type_delete_attr_function *type;
+    } delete;
+    void *state;
+};
+
+/* Lives inside its owner. Zeroed, it is empty. */
+struct attributes {
+    struct attribute *newest;
+};
+
+/* The caller fills in the callbacks. */
+struct keyval *keyval_create(enum kind applies_to, void *state);
+int keyval_number(const struct keyval *key);
+
+bool attributes_get(const struct attributes *set, const struct keyval *key, void **value);
+void attributes_set(struct attributes *set, void *owner, struct keyval *key, void *value);
+void attributes_delete(struct attributes *set, void *owner, struct keyval *key);
+
+/* For MPI_Comm_dup and MPI_Type_dup. If it fails, `copies` holds those made so far. */
+bool attributes_copy(const struct attributes *set, void *owner, struct attributes *copies);
+
+/* For MPI_Comm_free and MPI_Type_free, while the handle is still good: deletes them, newest first.
+ * If it fails, the rest are kept, and the owner should be too. */
+bool attributes_clear(struct attributes *set, void *owner);
+
+/* For an owner's destructor: forgets whatever is left, with no callbacks. */
+void attributes_discard(struct attributes *set);
