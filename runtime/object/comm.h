@@ -12,7 +12,7 @@ enum {
     CONTEXT_P2P = 0,
     CONTEXT_COLLECTIVE = 1,
     CONTEXT_CREATE_GROUP = 2, /* see comm/create.c */
-    CONTEXT_LOCAL = 4, /* where an intercommunicator's `local` has its own set of these */
+    CONTEXT_LOCAL = 4,        /* where an intercommunicator's `local` has its own set of these */
     CONTEXTS_PER_COMM = 8,
 };
 

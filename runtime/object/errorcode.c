@@ -81,7 +81,7 @@ static char *latest_message[CLASS_COUNT];
 static struct user_code {
     int error_class;
     char *meaning;
-} *user_codes;
+} * user_codes;
 
 int errorcode_last_used = MPI_ERR_LASTCODE;
 

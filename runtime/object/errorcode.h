@@ -13,7 +13,6 @@ void errorcode_remember(int code, const char *message);
 
 bool errorcode_exists(int code);
 
-
 /* From here on, `code` must exist. */
 int errorcode_class(int code);
 

@@ -1,4 +1,5 @@
-/* An info object is a list of hints: pairs of strings, in the order in which they were first set. */
+/* An info object is a list of hints: pairs of strings, in the order in which they were first set.
+ */
 #pragma once
 
 #include "object/object.h"
