@@ -1,0 +1,32 @@
+/* A picture of a field that shows which rank computed which part: a curve in 1-D, a heat map in
+ * 2-D, and a heat map of the middle plane in 3-D. Only the root draws. */
+#ifndef PLOT_H
+#define PLOT_H
+
+#include "csv.h"
+#include "grid.h"
+
+#include <cairo.h>
+
+struct plot {
+    char title[128], caption[128];
+    const char *quantity;
+    const struct grid *grid;
+    const struct field *field;
+    struct positions positions;
+
+    /* In 1-D, a second curve to draw dashed. In any case, NULL is allowed. */
+    const struct field *comparison;
+    const char *comparison_name;
+
+    /* Take the range of colours from the comparison, so that all frames of a film share it. */
+    bool steady_range;
+};
+
+cairo_t *plot_draw(const struct plot *plot);
+
+/* Writes the picture to a .png file or its numbers to a .csv or .npy file. Notes problems (app.h).
+ */
+bool plot_save(const char *path, const struct plot *plot);
+
+#endif
