@@ -1,0 +1,1 @@
+runtime_sources += files('balance.c', 'create.c', 'graph.c')

@@ -40,6 +40,7 @@ static void comm_destroy(void *object)
     object_release(comm->group);
     object_release(comm->peers);
     object_release(comm->subject.errhandler);
+    free(comm->hosts);
     free(comm);
 }
 

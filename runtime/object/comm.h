@@ -11,8 +11,9 @@
 enum {
     CONTEXT_P2P = 0,
     CONTEXT_COLLECTIVE = 1,
-    CONTEXT_CREATE_GROUP = 2, /* see comm/create.c */
-    CONTEXT_LOCAL = 4,        /* where an intercommunicator's `local` has its own set of these */
+    CONTEXT_CREATE_GROUP = 2, /* these two calls talk outside any collective */
+    CONTEXT_CREATE_INTERCOMM = 3,
+    CONTEXT_LOCAL = 4, /* where an intercommunicator's `local` has its own set of these */
     CONTEXTS_PER_COMM = 8,
 };
 
@@ -26,6 +27,7 @@ struct comm {
     struct comm *local; /* for an intercommunicator, one over its own group; otherwise NULL */
     unsigned collective_count; /* how many have begun; it gives each its own tag */
     struct topology *topology; /* NULL if it has none */
+    struct hosts *hosts;       /* which ranks share a host; coll/ fills it in when first needed */
     struct attributes attributes;
     char name[MPI_MAX_OBJECT_NAME];
 };

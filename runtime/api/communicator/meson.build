@@ -1,1 +1,1 @@
-api_sources += files('comm.c')
+api_sources += files('cartesian.c', 'comm.c', 'create.c', 'graph.c', 'group.c')

@@ -1,1 +1,1 @@
-api_sources += files('error.c', 'handle.c', 'inquiry.c')
+api_sources += files('error.c', 'handle.c', 'info.c', 'inquiry.c')
