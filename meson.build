@@ -25,6 +25,9 @@ subdir('runtime')
 if fs.exists('launcher/meson.build')
   subdir('launcher')
 endif
+if fs.exists('runtime/fortran/meson.build')
+  subdir('runtime/fortran')
+endif
 if fs.exists('apps/meson.build')
   subdir('apps')
 endif

@@ -2,8 +2,10 @@ subdir('base')
 
 # From the bottom layer to the top; each adds its files.
 runtime_sources = []
-foreach layer : ['object', 'p2p', 'coll', 'comm', 'api']
-  subdir(layer)
+foreach layer : ['object', 'p2p', 'coll', 'comm', 'io', 'api']
+  if fs.exists(layer / 'meson.build')
+    subdir(layer)
+  endif
 endforeach
 
 # The library's insides, for the unit tests and the glass command.

@@ -16,6 +16,7 @@
  * generate.py adds each function's PMPI_ name, and its _c twin if none is written by hand. */
 #pragma once
 
+#include "api/binding.h"
 #include "base/call.h"
 #include "base/integers.h"
 #include "object/comm.h"
@@ -32,9 +33,13 @@
 void begin_call(const char *function, const void *caller, bool anytime);
 int end_call(void);
 
+/* Whose error handler hears of an error that belongs to no communicator or file. */
+struct subject *default_subject(void);
+
 enum phase { BEFORE_INIT, RUNNING, FINALIZED };
 enum phase current_phase(void);
 void enter_phase(enum phase phase);
+void set_binding(binding_caller_function *function);
 
 /* The object behind a handle, or NULL and an error. `name` is the parameter's. */
 void *check_handle(const char *name, const void *handle, enum kind kind);

@@ -1,5 +1,5 @@
-/* The way into and out of every MPI function. In the usual case each is one test: threads, and
- * calls at the wrong time, are all behind the one flag `unusual`. */
+/* The way into and out of every MPI function. In the usual case each is one test: threads, other
+ * languages and calls at the wrong time are all behind the one flag `unusual`. */
 #include "api/api.h"
 
 #include "base/job.h"
@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 
 static _Atomic enum phase phase = BEFORE_INIT; /* any thread may ask MPI_Initialized at any time */
+static binding_caller_function *binding_caller;
 static bool unusual = true;
 
 enum phase current_phase(void)
@@ -20,13 +21,21 @@ enum phase current_phase(void)
 void enter_phase(enum phase next)
 {
     phase = next;
-    if (!threaded)
-        unusual = next != RUNNING;
+    if (!threaded) /* with threads it stays set, and is read without the lock */
+        unusual = next != RUNNING || binding_caller;
+}
+
+void set_binding(binding_caller_function *function)
+{
+    binding_caller = function;
+    enter_phase(phase);
 }
 
 __attribute__((cold)) static void begin_unusual_call(bool anytime)
 {
     lock_acquire();
+    if (binding_caller && binding_caller())
+        this_call.site.caller = binding_caller();
     if (phase != RUNNING && !anytime)
         job_fail("%s was called %s", this_call.site.function,
                  phase == BEFORE_INIT ? "before MPI_Init" : "after MPI_Finalize");
@@ -42,7 +51,7 @@ void begin_call(const char *function, const void *caller, bool anytime)
 
 /* An error that belongs to no communicator goes to MPI_COMM_SELF since MPI-4, and went to
  * MPI_COMM_WORLD before. Programs of both ages get the handler that they set. */
-static struct subject *default_subject(void)
+struct subject *default_subject(void)
 {
     bool self_is_set = comm_self.subject.errhandler != &errors_are_fatal;
 

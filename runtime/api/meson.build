@@ -3,8 +3,10 @@ runtime_sources += files('arguments.c', 'call.c')
 # Files that define MPI functions. Each is compiled inside a generated file that adds the PMPI_
 # names and the large-count twins.
 api_sources = files('init.c')
-foreach chapter : ['p2p', 'datatype', 'collective', 'communicator', 'environment']
-  subdir(chapter)
+foreach chapter : ['p2p', 'datatype', 'collective', 'communicator', 'environment', 'io']
+  if fs.exists(chapter / 'meson.build')
+    subdir(chapter)
+  endif
 endforeach
 
 generate = find_program('generate.py')

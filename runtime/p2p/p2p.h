@@ -29,3 +29,18 @@ struct request *p2p_receive_request(struct buffer data, struct address from);
 /* The blocking forms. A status may be NULL. */
 void p2p_send(struct buffer data, struct address to, enum send_mode mode);
 void p2p_receive(struct buffer data, struct address from, MPI_Status *status);
+
+/* A send and a receive together. `out` and `in` may be the very same buffer. */
+struct request *p2p_exchange_request(struct buffer out, struct address to, struct buffer in,
+                                     struct address from);
+void p2p_exchange(struct buffer out, struct address to, struct buffer in, struct address from,
+                  MPI_Status *status);
+
+/* The message that a receive would get now, or NULL. `from` is not MPI_PROC_NULL. */
+struct message;
+struct message *p2p_probe(struct address from, bool wait, MPI_Status *status);
+
+/* Reserves a probed message for one p2p_receive_claimed, which makes an inactive request. */
+void p2p_claim(struct message *message, struct comm *comm);
+struct comm *p2p_claimed_comm(const struct message *message);
+struct request *p2p_receive_claimed(struct buffer data, struct message *message);

@@ -21,8 +21,11 @@ void progress_defer(struct task *task);
 /* Does a little of whatever can be done at once, and says whether there was anything. */
 bool progress_poll(void);
 
-/* For MPI_Test and MPI_Iprobe: does what can be done at once, and gives way to other ranks or
- * threads if that was nothing. */
+/* Does all that can be done at once, up to a bound, and says whether there was anything. */
+bool progress_drain(void);
+
+/* For MPI_Test and MPI_Iprobe: drains, and gives way to other ranks or threads if there was
+ * nothing to do. */
 void progress_test(void);
 
 /* One step of a wait, which spins at first and later sleeps. Every wait has this shape:
@@ -32,7 +35,8 @@ void progress_test(void);
  *         progress_wait(&waiter);
  */
 struct waiter {
-    unsigned idle_polls;
+    unsigned spins;
+    bool may_sleep;
     int64_t idle_since;
 };
 

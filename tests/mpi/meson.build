@@ -5,8 +5,10 @@
 # A program runs on every transport at every rank count below, unless it gives its own 'transports'
 # or 'ranks'. It is built as tests/mpi/NAME.
 mpi_tests = {}
-foreach folder : ['p2p', 'datatype', 'collective', 'communicator']
-  subdir(folder)
+foreach folder : ['p2p', 'datatype', 'collective', 'communicator', 'io']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
 endforeach
 
 harness = static_library('harness', 'harness.c', dependencies: mpi_dep)

@@ -1,0 +1,4 @@
+runtime_sources += files('address.c')
+api_sources += files(
+  'complete.c', 'generalized.c', 'receive.c', 'request.c', 'send.c', 'sendrecv.c', 'status.c',
+)

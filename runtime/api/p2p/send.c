@@ -1,0 +1,156 @@
+/* Sending: four modes, each blocking, non-blocking and persistent. */
+#include "api/p2p/address.h"
+#include "p2p/buffered.h"
+
+#include <limits.h>
+
+static int blocking_send(enum send_mode mode, const void *buf, int64_t count, MPI_Datatype datatype,
+                         int dest, int tag, MPI_Comm comm)
+{
+    struct address to = check_destination(check_comm(comm), dest, tag);
+    struct buffer data = check_buffer("", buf, count, datatype);
+
+    if (call_ok())
+        p2p_send(data, to, mode);
+    return end_call();
+}
+
+/* `export` is export_started or export_persistent. */
+static int request_send(MPI_Request (*export)(struct request *), enum send_mode mode,
+                        const void *buf, int64_t count, MPI_Datatype datatype, int dest, int tag,
+                        MPI_Comm comm, MPI_Request *request)
+{
+    struct address to = check_destination(check_comm(comm), dest, tag);
+    struct buffer data = check_buffer("", buf, count, datatype);
+
+    check_pointer("request", request);
+    if (call_ok())
+        *request = export(p2p_send_request(data, to, mode));
+    return end_call();
+}
+
+int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+{
+    BEGIN_CALL();
+    return blocking_send(SEND_STANDARD, buf, count, datatype, dest, tag, comm);
+}
+
+int MPI_Ssend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+{
+    BEGIN_CALL();
+    return blocking_send(SEND_SYNCHRONOUS, buf, count, datatype, dest, tag, comm);
+}
+
+int MPI_Bsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+{
+    BEGIN_CALL();
+    return blocking_send(SEND_BUFFERED, buf, count, datatype, dest, tag, comm);
+}
+
+int MPI_Rsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+{
+    BEGIN_CALL();
+    return blocking_send(SEND_READY, buf, count, datatype, dest, tag, comm);
+}
+
+int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
+              MPI_Request *request)
+{
+    BEGIN_CALL();
+    return request_send(export_started, SEND_STANDARD, buf, count, datatype, dest, tag, comm,
+                        request);
+}
+
+int MPI_Issend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
+               MPI_Request *request)
+{
+    BEGIN_CALL();
+    return request_send(export_started, SEND_SYNCHRONOUS, buf, count, datatype, dest, tag, comm,
+                        request);
+}
+
+int MPI_Ibsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
+               MPI_Request *request)
+{
+    BEGIN_CALL();
+    return request_send(export_started, SEND_BUFFERED, buf, count, datatype, dest, tag, comm,
+                        request);
+}
+
+int MPI_Irsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
+               MPI_Request *request)
+{
+    BEGIN_CALL();
+    return request_send(export_started, SEND_READY, buf, count, datatype, dest, tag, comm, request);
+}
+
+int MPI_Send_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                  MPI_Comm comm, MPI_Request *request)
+{
+    BEGIN_CALL();
+    return request_send(export_persistent, SEND_STANDARD, buf, count, datatype, dest, tag, comm,
+                        request);
+}
+
+int MPI_Ssend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                   MPI_Comm comm, MPI_Request *request)
+{
+    BEGIN_CALL();
+    return request_send(export_persistent, SEND_SYNCHRONOUS, buf, count, datatype, dest, tag, comm,
+                        request);
+}
+
+int MPI_Bsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                   MPI_Comm comm, MPI_Request *request)
+{
+    BEGIN_CALL();
+    return request_send(export_persistent, SEND_BUFFERED, buf, count, datatype, dest, tag, comm,
+                        request);
+}
+
+int MPI_Rsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                   MPI_Comm comm, MPI_Request *request)
+{
+    BEGIN_CALL();
+    return request_send(export_persistent, SEND_READY, buf, count, datatype, dest, tag, comm,
+                        request);
+}
+
+int MPI_Buffer_attach(void *buffer, int size)
+{
+    BEGIN_CALL();
+    if (buffer != MPI_BUFFER_AUTOMATIC && check_count("size", size) && size > 0 && !buffer)
+        error_set(MPI_ERR_BUFFER, "buffer is NULL, but size is not 0");
+    if (call_ok())
+        buffered_attach(buffer, size);
+    return end_call();
+}
+
+static int64_t detach(void *buffer_addr, const void *size)
+{
+    int64_t bytes = 0;
+
+    check_pointer("buffer_addr", buffer_addr);
+    check_pointer("size", size);
+    if (call_ok())
+        buffered_detach(buffer_addr, &bytes);
+    return bytes;
+}
+
+int MPI_Buffer_detach(void *buffer_addr, int *size)
+{
+    BEGIN_CALL();
+    int64_t bytes = detach(buffer_addr, size);
+    if (call_ok())
+        *size = bytes > INT_MAX ? MPI_UNDEFINED : (int)bytes;
+    return end_call();
+}
+
+int MPI_Buffer_detach_c(void *buffer_addr, MPI_Count *size)
+{
+    BEGIN_CALL();
+    int64_t bytes = detach(buffer_addr, size);
+    if (call_ok())
+        *size = bytes;
+    return end_call();
+}

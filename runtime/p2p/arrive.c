@@ -1,0 +1,128 @@
+/* Where every packet comes in. A message that no receive wants yet is kept: all of an eager one,
+ * and just the envelope of a rendezvous. Lengths come from another process, so each is checked. */
+#include "p2p/arrive.h"
+
+#include "base/memory.h"
+#include "p2p/receive.h"
+#include "p2p/send.h"
+
+#include <string.h>
+
+static _Noreturn void reject(const struct packet *packet)
+{
+    job_fail("rank %d sent a packet that makes no sense", packet->peer);
+}
+
+static int64_t bytes_to_keep(const struct arrival *arrival)
+{
+    return arrival->header.kind == PACKET_EAGER ? arrival->size : 0;
+}
+
+/* A long eager message joins the unexpected queue only when it is whole. Its receive may have been
+ * posted meanwhile, so it looks again first. */
+static void assemble(struct peer *peer, const struct packet *packet, bool is_first)
+{
+    struct message *message = peer->assembling;
+
+    if ((int64_t)packet->length > bytes_to_keep(&message->arrival) - message->assembled)
+        reject(packet);
+    memcpy(message->data + message->assembled, packet->body, packet->length);
+    message->assembled += packet->length;
+    if (message->assembled < bytes_to_keep(&message->arrival))
+        return;
+
+    peer->assembling = NULL;
+    if (!is_first && receive_offer_message(&message->arrival, message->data, message->assembled))
+        free(message);
+    else
+        match_keep(&message->queued, message->arrival.header.envelope);
+}
+
+static void on_message(const struct arrival *arrival, const struct packet *data)
+{
+    if ((int64_t)data->length > arrival->size || arrival->peer->assembling)
+        reject(data);
+    if (receive_offer_message(arrival, data->body, data->length))
+        return;
+
+    struct message *message = allocate(sizeof *message + bytes_to_keep(arrival));
+    message->arrival = *arrival;
+    message->assembled = 0;
+    arrival->peer->assembling = message;
+    assemble(arrival->peer, data, true);
+}
+
+static void on_offer(struct peer *peer, const struct header *header, struct packet packet)
+{
+    struct offer offer;
+
+    if (packet.length != sizeof offer)
+        reject(&packet);
+    memcpy(&offer, packet.body, sizeof offer);
+    packet.length = 0;
+    on_message(&(struct arrival){*header, peer, offer.size, offer.can_put}, &packet);
+}
+
+/* The message to cancel is usually among the last that came. */
+static bool withdraw(struct peer *peer, uint32_t serial)
+{
+    struct link *queue = match_unexpected_queue();
+
+    for (struct link *link = queue->previous; link != queue; link = link->previous) {
+        struct message *message = CONTAINER(link, struct message, queued.arrival);
+        if (message->arrival.peer != peer || message->arrival.header.serial != serial)
+            continue;
+        if (message->arrival.header.kind == PACKET_EAGER)
+            peer_repay(peer, message->arrival.size);
+        match_drop(&message->queued);
+        free(message);
+        return true;
+    }
+    return false;
+}
+
+static void on_cancel(struct peer *peer, uint32_t serial)
+{
+    struct header reply = {
+        .kind = PACKET_CANCEL_REPLY, .serial = serial, .amount = withdraw(peer, serial)};
+
+    peer_reply(peer, reply, NULL, 0);
+}
+
+void packet_arrived(const struct packet *packet)
+{
+    struct peer *peer = &peers[packet->peer];
+    struct header header;
+
+    memcpy(&header, packet->header, sizeof header);
+    switch ((enum packet_kind)header.kind) {
+    case PACKET_EAGER:
+        on_message(&(struct arrival){header, peer, header.amount, false}, packet);
+        return;
+    case PACKET_OFFER:
+        on_offer(peer, &header, *packet);
+        return;
+    case PACKET_ACCEPT:
+        send_on_accept(peer, &header, packet);
+        return;
+    case PACKET_DATA:
+        if (peer->assembling)
+            assemble(peer, packet, false);
+        else
+            receive_on_data(peer, packet);
+        return;
+    case PACKET_PUT_DONE:
+        receive_on_put_done(peer);
+        return;
+    case PACKET_CREDIT:
+        peer->credit += header.amount;
+        return;
+    case PACKET_CANCEL:
+        on_cancel(peer, header.serial);
+        return;
+    case PACKET_CANCEL_REPLY:
+        send_on_cancel_reply(peer, &header);
+        return;
+    }
+    reject(packet);
+}

@@ -1,0 +1,94 @@
+/* A send and a receive as one request: MPI_Sendrecv and its relatives. Both are started before
+ * either is waited for, which is why a ring of them cannot deadlock. */
+#include "base/memory.h"
+#include "p2p/p2p.h"
+#include "p2p/status.h"
+
+struct exchange {
+    struct request request;
+    struct request *send, *receive;
+    struct task on_either;
+    void *copy; /* the outgoing data, if the receive would overwrite it */
+};
+
+static void look_at_both(struct task *task)
+{
+    struct exchange *exchange = CONTAINER(task, struct exchange, on_either);
+
+    if (!exchange->send->complete || !exchange->receive->complete)
+        return;
+    if (exchange->receive->error)
+        request_fail(&exchange->request, exchange->receive->error, "%s",
+                     exchange->receive->problem);
+    exchange->receive->error = MPI_SUCCESS;
+    request_complete(&exchange->request);
+}
+
+static void start_exchange(struct request *request)
+{
+    struct exchange *exchange = (struct exchange *)request;
+
+    request_start(exchange->receive);
+    request_start(exchange->send);
+    exchange->send->then = exchange->receive->then = &exchange->on_either;
+    look_at_both(&exchange->on_either);
+}
+
+static void cancel_exchange(struct request *request)
+{
+    struct request *receive = ((struct exchange *)request)->receive;
+
+    receive->operations->cancel(receive);
+}
+
+static void report_exchange(struct request *request, MPI_Status *status)
+{
+    request_report(((struct exchange *)request)->receive, status);
+}
+
+static void destroy_exchange(struct request *request)
+{
+    struct exchange *exchange = (struct exchange *)request;
+
+    request_release(exchange->send);
+    request_release(exchange->receive);
+    free(exchange->copy);
+    free(exchange);
+}
+
+static bool is_same_buffer(struct buffer a, struct buffer b)
+{
+    return a.base == b.base && a.type == b.type && a.count == b.count;
+}
+
+struct request *p2p_exchange_request(struct buffer out, struct address to, struct buffer in,
+                                     struct address from)
+{
+    static const struct request_operations operations = {start_exchange, cancel_exchange,
+                                                         report_exchange, destroy_exchange};
+    struct exchange *exchange = allocate_array(1, sizeof *exchange);
+
+    if (is_same_buffer(out, in)) {
+        exchange->copy = allocate(buffer_size(out));
+        buffer_pack(out, 0, exchange->copy, buffer_size(out));
+        out = buffer_of_bytes(exchange->copy, buffer_size(out));
+    }
+    request_init(&exchange->request, &operations, &to.comm->subject);
+    exchange->on_either.run = look_at_both;
+    exchange->send = p2p_send_request(out, to, SEND_STANDARD);
+    exchange->receive = p2p_receive_request(in, from);
+    return &exchange->request;
+}
+
+void p2p_exchange(struct buffer out, struct address to, struct buffer in, struct address from,
+                  MPI_Status *status)
+{
+    if (p2p_try_send(out, to)) {
+        p2p_receive(in, from, status);
+        return;
+    }
+
+    struct request *request = p2p_exchange_request(out, to, in, from);
+    request_start(request);
+    request_conclude(request, status);
+}

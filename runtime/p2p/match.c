@@ -1,0 +1,109 @@
+/* An envelope is accepted by just four patterns: itself, itself with any source, with any tag, and
+ * with both. Call these the four shapes.
+ *
+ * A posted receive is filed under its pattern. An arriving message looks under its four, and of the
+ * receives that it finds takes the one with the lowest sequence number. An unexpected message is
+ * filed under its four, so a new receive looks only under its own pattern. Entries with equal keys
+ * stay in order of age, which is MPI's rule that messages do not overtake.
+ *
+ * Shapes that the program has never used are skipped, so with no wildcards there is one look-up. */
+#include "p2p/match.h"
+
+#include <mpi.h>
+
+enum { ANY_SOURCE_SHAPE = 1, ANY_TAG_SHAPE = 2 };
+
+static struct table posted_queue, unexpected_queue;
+static struct link arrivals = EMPTY_LIST(arrivals);
+static uint64_t next_sequence;
+static unsigned shapes_in_use = 1; /* a bit for each; shape 0, with no wildcard, always is */
+
+static struct key key_of(struct envelope envelope, int shape)
+{
+    uint32_t source = shape & ANY_SOURCE_SHAPE ? MPI_ANY_SOURCE : envelope.source;
+    uint32_t tag = shape & ANY_TAG_SHAPE ? MPI_ANY_TAG : envelope.tag;
+
+    return (struct key){envelope.context, (uint64_t)source << 32 | tag};
+}
+
+__attribute__((cold)) static void begin_using(int shape)
+{
+    shapes_in_use |= 1U << shape;
+    LIST_FOR_EACH(link, &arrivals) {
+        struct unexpected *message = CONTAINER(link, struct unexpected, arrival);
+        table_add(&unexpected_queue, &message->entries[shape], key_of(message->envelope, shape));
+    }
+}
+
+static int shape_of(struct envelope wanted)
+{
+    int shape = (wanted.source == MPI_ANY_SOURCE ? ANY_SOURCE_SHAPE : 0) |
+                (wanted.tag == MPI_ANY_TAG ? ANY_TAG_SHAPE : 0);
+
+    if (!(shapes_in_use >> shape & 1))
+        begin_using(shape);
+    return shape;
+}
+
+void match_post(struct posted *receive, struct envelope wanted)
+{
+    receive->sequence = next_sequence++;
+    table_add(&posted_queue, &receive->entry, key_of(wanted, shape_of(wanted)));
+}
+
+void match_unpost(struct posted *receive)
+{
+    table_remove(&posted_queue, &receive->entry);
+}
+
+struct posted *match_take_receive(struct envelope envelope)
+{
+    struct posted *oldest = NULL;
+
+    for (unsigned shapes = shapes_in_use; shapes; shapes &= shapes - 1) {
+        struct entry *entry = table_oldest(&posted_queue, key_of(envelope, __builtin_ctz(shapes)));
+        struct posted *receive = entry ? CONTAINER(entry, struct posted, entry) : NULL;
+        if (receive && (!oldest || receive->sequence < oldest->sequence))
+            oldest = receive;
+    }
+    if (oldest)
+        match_unpost(oldest);
+    return oldest;
+}
+
+void match_keep(struct unexpected *message, struct envelope envelope)
+{
+    message->envelope = envelope;
+    list_append(&arrivals, &message->arrival);
+    for (unsigned shapes = shapes_in_use; shapes; shapes &= shapes - 1) {
+        int shape = __builtin_ctz(shapes);
+        table_add(&unexpected_queue, &message->entries[shape], key_of(envelope, shape));
+    }
+}
+
+void match_drop(struct unexpected *message)
+{
+    list_remove(&message->arrival);
+    for (unsigned shapes = shapes_in_use; shapes; shapes &= shapes - 1)
+        table_remove(&unexpected_queue, &message->entries[__builtin_ctz(shapes)]);
+}
+
+struct unexpected *match_find_message(struct envelope wanted)
+{
+    if (list_is_empty(&arrivals))
+        return NULL;
+
+    int shape = shape_of(wanted);
+    struct entry *entry = table_oldest(&unexpected_queue, key_of(wanted, shape));
+    return entry ? CONTAINER(entry - shape, struct unexpected, entries) : NULL;
+}
+
+const struct table *match_posted_queue(void)
+{
+    return &posted_queue;
+}
+
+struct link *match_unexpected_queue(void)
+{
+    return &arrivals;
+}

@@ -1,0 +1,41 @@
+/* Matching: the queue of posted receives and the queue of unexpected messages.
+ *
+ * A message goes to the oldest posted receive that accepts it, and a receive takes the oldest
+ * unexpected message that it accepts. Each costs a few hash look-ups, however long the queues. */
+#pragma once
+
+#include "base/table.h"
+#include "p2p/wire.h"
+
+/* A receive names its source or not, and its tag or not. */
+enum { SHAPE_COUNT = 4 };
+
+/* A receive's place in the posted queue. */
+struct posted {
+    struct entry entry;
+    uint64_t sequence;
+};
+
+/* A message's place in the unexpected queue. */
+struct unexpected {
+    struct entry entries[SHAPE_COUNT];
+    struct link arrival;
+    struct envelope envelope;
+};
+
+void match_post(struct posted *receive, struct envelope wanted);
+void match_unpost(struct posted *receive);
+
+/* Takes out the receive that this message is for, if there is one. */
+struct posted *match_take_receive(struct envelope envelope);
+
+void match_keep(struct unexpected *message, struct envelope envelope);
+void match_drop(struct unexpected *message);
+
+/* Finds the message that this receive would get, and leaves it in the queue. */
+struct unexpected *match_find_message(struct envelope wanted);
+
+/* The whole queues: the `entry` of each receive, and the `arrival` of each message, oldest first.
+ */
+const struct table *match_posted_queue(void);
+struct link *match_unexpected_queue(void);

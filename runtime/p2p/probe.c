@@ -1,0 +1,36 @@
+/* Probing is a look at the unexpected queue. A matched probe also takes the message out, so that no
+ * other thread can receive it. */
+#include "p2p/receive.h"
+#include "p2p/status.h"
+
+struct message *p2p_probe(struct address from, bool wait, MPI_Status *status)
+{
+    struct envelope wanted = {from.context, from.rank, from.tag};
+    struct unexpected *found = match_find_message(wanted);
+    struct waiter waiter = {0};
+
+    while (!found) {
+        if (wait)
+            progress_wait(&waiter);
+        else
+            progress_test();
+        found = match_find_message(wanted);
+        if (!found && !wait)
+            return NULL;
+    }
+
+    struct message *message = CONTAINER(found, struct message, queued);
+    status_set(status, found->envelope.source, found->envelope.tag, message->arrival.size);
+    return message;
+}
+
+void p2p_claim(struct message *message, struct comm *comm)
+{
+    match_drop(&message->queued);
+    message->comm = object_retain(comm);
+}
+
+struct comm *p2p_claimed_comm(const struct message *message)
+{
+    return message->comm;
+}

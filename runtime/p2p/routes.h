@@ -1,0 +1,19 @@
+/* Which transports this rank has open, and which one reaches each peer. */
+#pragma once
+
+#include "transports/transport.h"
+
+/* Shared memory is always open, if only for a rank's messages to itself. */
+struct routes {
+    const struct transport *network; /* NULL if shared memory reaches everyone */
+    int descriptors[2];              /* to sleep on: shared memory's, and the network's or -1 */
+};
+
+extern struct routes routes;
+
+void routes_open(void);
+const struct transport *route_to(int peer);
+
+/* From here on, a peer that closes its connections has merely finished first. */
+void routes_expect_goodbyes(void);
+void routes_close(void);

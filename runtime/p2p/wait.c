@@ -1,0 +1,96 @@
+/* Waiting: spin, then yield, then sleep.
+ *
+ * Spinning answers fastest, but only pays while the peer has a core of its own, and only for about
+ * as long as a wake-up would take. Yielding lets another rank have the core, and is where a crowded
+ * host begins. Sleeping costs nothing, and needs the transports' promise to wake us. */
+#include "base/clock.h"
+#include "base/lock.h"
+#include "p2p/progress.h"
+#include "p2p/routes.h"
+
+#include <poll.h>
+#include <sched.h>
+
+enum {
+    SPINS_PER_CLOCK_READING = 64,
+    SPIN_NANOSECONDS = 50 * 1000,
+    YIELD_NANOSECONDS = 2 * 1000 * 1000,
+};
+
+static int awaited_descriptor = -1; /* wakes a sleep too; see progress_until_readable */
+
+static void give_way(void)
+{
+    if (threaded)
+        lock_yield();
+    else
+        sched_yield();
+}
+
+static void sleep_until_news(void)
+{
+    if (lock_is_watched()) {
+        lock_doze();
+        return;
+    }
+    if (!shm_transport.arm() || (routes.network && !routes.network->arm()))
+        return;
+
+    struct pollfd watched[] = {
+        {.fd = routes.descriptors[0], .events = POLLIN},
+        {.fd = routes.descriptors[1], .events = POLLIN},
+        {.fd = lock_bell(), .events = POLLIN},
+        {.fd = awaited_descriptor, .events = POLLIN},
+    };
+    lock_watch_begin();
+    poll(watched, sizeof watched / sizeof *watched, -1);
+    lock_watch_end();
+}
+
+static void idle(struct waiter *waiter)
+{
+    int64_t now = clock_nanoseconds();
+
+    if (waiter->idle_since == 0)
+        waiter->idle_since = now;
+    if (now - waiter->idle_since >= YIELD_NANOSECONDS) {
+        give_way(); /* in case the transports will not be armed, yet have nothing for us */
+        waiter->may_sleep = true;
+    } else if (now - waiter->idle_since >= SPIN_NANOSECONDS || job.crowded || threaded) {
+        give_way();
+    } else {
+        waiter->spins = 0;
+    }
+}
+
+void progress_wait(struct waiter *waiter)
+{
+    if (progress_poll()) {
+        *waiter = (struct waiter){0};
+        if (threaded)
+            lock_wake_sleepers();
+    } else if (waiter->may_sleep) {
+        waiter->may_sleep = false;
+        sleep_until_news();
+    } else if (++waiter->spins >= SPINS_PER_CLOCK_READING || job.crowded || threaded) {
+        idle(waiter);
+    }
+}
+
+void progress_test(void)
+{
+    if (!progress_drain() && (job.crowded || threaded))
+        give_way();
+}
+
+void progress_until_readable(int fd)
+{
+    struct waiter waiter = {0};
+
+    awaited_descriptor = fd;
+    while (poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) <= 0) {
+        waiter.may_sleep = true; /* the launcher has to run for this, so leave it the core */
+        progress_wait(&waiter);
+    }
+    awaited_descriptor = -1;
+}

@@ -1,0 +1,121 @@
+#include "transports/shm/ring.h"
+
+#include <string.h>
+
+enum { ASLEEP = 1, SLOT_STEP = 2 };
+
+_Static_assert(sizeof(struct ring_slot) == CACHE_LINE, "a slot is one cache line");
+
+static struct ring_slot *slot_at(struct ring *ring, struct ring_position at)
+{
+    return &ring->slots[at.slot / SLOT_STEP % RING_SLOTS];
+}
+
+/* Where a packet that begins at `at` ends. Writer and reader both work this out, so it is not sent.
+ * A body takes whole lines, and skips the end of the pool rather than wrap round it. */
+static struct ring_position position_after(struct ring_position at, uint32_t length)
+{
+    at.slot = (at.slot & ~ASLEEP) + SLOT_STEP;
+    if (length <= RING_INLINE_BYTES)
+        return at;
+
+    uint32_t left = RING_POOL_BYTES - at.pool % RING_POOL_BYTES;
+    if (length > left)
+        at.pool += left;
+    at.pool += (length + CACHE_LINE - 1) & -CACHE_LINE;
+    return at;
+}
+
+static char *body_in_pool(struct ring *ring, struct ring_position at, uint32_t length)
+{
+    uint32_t offset = at.pool % RING_POOL_BYTES;
+
+    return &ring->pool[length > RING_POOL_BYTES - offset ? 0 : offset];
+}
+
+static bool fits(struct ring_position end, struct ring_position tail)
+{
+    return end.slot - tail.slot <= RING_SLOTS * SLOT_STEP &&
+           end.pool - tail.pool <= RING_POOL_BYTES;
+}
+
+enum ring_result ring_write(struct ring *ring, int writer, const void *header, const void *body,
+                            size_t length)
+{
+    struct ring_position at, end;
+
+    do {
+        /* Pairs with the store in ring_release: the reader has finished with what we overwrite.
+         * The tail is read first, so that it cannot be ahead of the head. */
+        struct ring_position tail = atomic_load_explicit(&ring->tail, memory_order_acquire);
+        at = atomic_load_explicit(&ring->head, memory_order_relaxed);
+        end = position_after(at, length);
+        if (!fits(end, tail))
+            return RING_FULL;
+    } while (!atomic_compare_exchange_weak(&ring->head, &at, end));
+
+    /* The reader spins on the slot's line, and each look takes the line away from us. So the slot
+     * is written last, and all at once. */
+    struct ring_slot *slot = slot_at(ring, at);
+    if (length > RING_INLINE_BYTES)
+        memcpy(body_in_pool(ring, at, length), body, length);
+    else if (length > 0)
+        memcpy(slot->body, body, length);
+    memcpy(slot->header, header, HEADER_BYTES);
+    slot->writer = writer;
+    slot->length = length;
+    /* Pairs with the load in ring_peek. */
+    atomic_store_explicit(&slot->mark, (at.slot & ~ASLEEP) + 1, memory_order_release);
+    return at.slot & ASLEEP ? RING_WRITTEN_WAKE_READER : RING_WRITTEN;
+}
+
+bool ring_has_room(struct ring *ring)
+{
+    struct ring_position tail = atomic_load(&ring->tail);
+
+    return fits(position_after(atomic_load(&ring->head), RING_MAX_BODY), tail);
+}
+
+bool ring_peek(const struct ring_reader *reader, struct packet *packet)
+{
+    struct ring_slot *slot = slot_at(reader->ring, reader->next);
+
+    /* Pairs with the store in ring_write. */
+    if (atomic_load_explicit(&slot->mark, memory_order_acquire) != reader->next.slot + 1)
+        return false;
+    packet->peer = slot->writer;
+    packet->header = slot->header;
+    packet->length = slot->length;
+    packet->body = slot->length <= RING_INLINE_BYTES
+                       ? slot->body
+                       : body_in_pool(reader->ring, reader->next, slot->length);
+    return true;
+}
+
+/* Every writer reads the tail for every packet. It changes only four times a lap, so it stays in
+ * their caches. */
+bool ring_release(struct ring_reader *reader)
+{
+    struct ring_position next =
+        position_after(reader->next, slot_at(reader->ring, reader->next)->length);
+
+    reader->next = next;
+    if (next.slot - reader->published.slot < RING_SLOTS * SLOT_STEP / 4 &&
+        next.pool - reader->published.pool < RING_POOL_BYTES / 4)
+        return false;
+    reader->published = next;
+    /* Sequentially consistent, as the caller goes on to look for sleeping writers. */
+    atomic_store(&reader->ring->tail, next);
+    return true;
+}
+
+/* The flag shares a word with the head, so "the ring is empty" and "wake me" are one atomic step,
+ * and writers learn of it from the compare-and-swap that they do anyway. */
+bool ring_arm(const struct ring_reader *reader)
+{
+    struct ring_position seen = reader->next, armed = reader->next;
+
+    armed.slot |= ASLEEP;
+    return atomic_compare_exchange_strong(&reader->ring->head, &seen, armed) ||
+           seen.slot == armed.slot;
+}

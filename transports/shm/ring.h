@@ -1,0 +1,68 @@
+/* The shared-memory ring: any rank of the host may write, and one reads.
+ *
+ * A packet takes one slot, a single cache line that holds its ready mark, its header and, if it is
+ * small, its body. So a small message moves one line between cores. A larger body goes in the pool.
+ * Slots and pool are both used in order, and one compare-and-swap on `head` reserves the two.
+ *
+ * A ring of all zeroes is empty, so no rank has to set it up. */
+#pragma once
+
+#include "transports/transport.h"
+
+#include <stdalign.h>
+#include <stdatomic.h>
+
+enum {
+    CACHE_LINE = 64,
+    RING_SLOTS = 1024,
+    RING_POOL_BYTES = 256 << 10,
+    RING_MAX_BODY = 8 << 10,
+    RING_INLINE_BYTES = CACHE_LINE - 8 - HEADER_BYTES,
+};
+
+struct ring_slot {
+    alignas(CACHE_LINE) _Atomic uint32_t mark; /* its position plus one, once it is written */
+    uint16_t writer;
+    uint16_t length;
+    char header[HEADER_BYTES];
+    char body[RING_INLINE_BYTES];
+};
+
+/* How far round a ring has gone. Both counts run on, and wrap only as integers do. */
+struct ring_position {
+    alignas(
+        8) uint32_t slot; /* in steps of two; in `head`, the low bit says that the reader sleeps */
+    uint32_t pool;        /* in bytes */
+};
+
+/* Processors fetch cache lines in pairs, so each shared word has a pair to itself. */
+struct ring {
+    alignas(2 * CACHE_LINE) _Atomic struct ring_position head; /* reserved up to here */
+    alignas(2 * CACHE_LINE) _Atomic struct ring_position tail; /* free again up to here */
+    alignas(2 * CACHE_LINE) struct ring_slot slots[RING_SLOTS];
+    char pool[RING_POOL_BYTES];
+};
+
+/* The reader's private side. */
+struct ring_reader {
+    struct ring *ring;
+    struct ring_position next;      /* the packet to read */
+    struct ring_position published; /* the last value given to `tail` */
+};
+
+enum ring_result { RING_FULL, RING_WRITTEN, RING_WRITTEN_WAKE_READER };
+
+enum ring_result ring_write(struct ring *ring, int writer, const void *header, const void *body,
+                            size_t length);
+
+/* Whether a packet of any size would fit. If not, the reader is sure to publish a new tail. */
+bool ring_has_room(struct ring *ring);
+
+/* packet->peer is the `writer` that ring_write was given. */
+bool ring_peek(const struct ring_reader *reader, struct packet *packet);
+
+/* Says whether it published a new tail, which writers may be waiting for. */
+bool ring_release(struct ring_reader *reader);
+
+/* If the ring is empty, asks the next writer to wake the reader, and gives true. */
+bool ring_arm(const struct ring_reader *reader);

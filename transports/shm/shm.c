@@ -1,0 +1,153 @@
+/* The shared-memory transport. Each rank of a host has a mailbox, a ring that all the others write
+ * into, so memory grows with the number of ranks and not with its square.
+ *
+ * There is no bulk path. A large message streams through the ring in pieces, the sender copying in
+ * while the receiver copies out; with both cores at work that beats one copy by the kernel.
+ *
+ * A rank that sleeps is woken by its bell, a datagram socket. Two kinds of rank need waking: a
+ * reader whose ring was empty, and a writer who found a ring full.
+ *
+ * With the option "self" there is one private mailbox. That is how a rank sends to itself when the
+ * job uses another transport. */
+#include "base/memory.h"
+#include "transports/shm/ring.h"
+#include "transports/shm/segment.h"
+#include "transports/shm/socket_name.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { MAX_LOCAL_RANKS = 4096, BITS = 64 };
+
+struct mailbox {
+    struct socket_name bell;
+    _Atomic uint64_t stalled[MAX_LOCAL_RANKS / BITS]; /* writers asleep until there is room */
+    struct ring ring;
+};
+
+static struct mailbox *mailboxes;
+static int mailbox_count, own_index;
+static int *index_of_peer, *peer_of_index;
+static bool *refused; /* by index: a packet for that mailbox did not fit */
+static struct ring_reader reader;
+static int bell;
+
+static int shm_start(const struct services *services, const char *option)
+{
+    bool shared = !option && job.size > 1;
+
+    (void)services;
+    index_of_peer = allocate_array(job.size, sizeof *index_of_peer);
+    peer_of_index = allocate_array(job.local_size, sizeof *peer_of_index);
+    for (int peer = 0; peer < job.size; peer++) {
+        if (shared ? job.host_of[peer] == job.host_of[job.rank] : peer == job.rank) {
+            index_of_peer[peer] = mailbox_count;
+            peer_of_index[mailbox_count++] = peer;
+        }
+    }
+    if (mailbox_count > MAX_LOCAL_RANKS)
+        job_fail("shm: %d ranks share this host; the limit is %d", mailbox_count, MAX_LOCAL_RANKS);
+
+    own_index = index_of_peer[job.rank];
+    refused = allocate_array(mailbox_count, sizeof *refused);
+    mailboxes = segment_map(mailbox_count * sizeof *mailboxes, shared);
+    reader = (struct ring_reader){.ring = &mailboxes[own_index].ring};
+    bell = socket_with_name(SOCK_DGRAM | SOCK_NONBLOCK, &mailboxes[own_index].bell);
+    return bell;
+}
+
+static void shm_stop(void)
+{
+    close(bell);
+    munmap(mailboxes, mailbox_count * sizeof *mailboxes);
+    free(index_of_peer);
+    free(peer_of_index);
+    free(refused);
+}
+
+__attribute__((cold)) static void wake(int index)
+{
+    struct sockaddr_un address;
+    socklen_t length = socket_address(&mailboxes[index].bell, &address);
+
+    if (sendto(bell, "", 1, 0, (struct sockaddr *)&address, length) == 1 || errno != EAGAIN)
+        return;
+    /* Either that bell is ringing already, or too many of our datagrams lie unread at other ranks.
+     * A fresh socket has none. */
+    int spare = socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (spare < 0)
+        job_fail("shm: cannot wake rank %d: %m", peer_of_index[index]);
+    sendto(spare, "", 1, 0, (struct sockaddr *)&address, length);
+    close(spare);
+}
+
+static bool shm_try_send(int peer, const void *header, const void *body, size_t length)
+{
+    int index = index_of_peer[peer];
+    enum ring_result result = ring_write(&mailboxes[index].ring, own_index, header, body, length);
+
+    if (result == RING_FULL)
+        refused[index] = true;
+    else if (result == RING_WRITTEN_WAKE_READER)
+        wake(index);
+    return result != RING_FULL;
+}
+
+static bool shm_peek(struct packet *packet)
+{
+    if (!ring_peek(&reader, packet))
+        return false;
+    packet->peer = peer_of_index[packet->peer];
+    return true;
+}
+
+/* We store the tail and then load the bits; a writer, in shm_arm, stores its bit and then loads the
+ * tail. All four are sequentially consistent, so at least one of us sees the other. */
+static void wake_stalled_writers(void)
+{
+    _Atomic uint64_t *stalled = mailboxes[own_index].stalled;
+
+    for (int word = 0; word * BITS < mailbox_count; word++) {
+        if (!atomic_load(&stalled[word]))
+            continue;
+        for (uint64_t bits = atomic_exchange(&stalled[word], 0); bits; bits &= bits - 1)
+            wake(word * BITS + __builtin_ctzll(bits));
+    }
+}
+
+static void shm_release(void)
+{
+    if (ring_release(&reader))
+        wake_stalled_writers();
+}
+
+static bool shm_arm(void)
+{
+    bool may_sleep = true;
+    char ring;
+
+    while (recv(bell, &ring, 1, 0) >= 0)
+        continue;
+    for (int index = 0; index < mailbox_count; index++) {
+        if (!refused[index])
+            continue;
+        atomic_fetch_or(&mailboxes[index].stalled[own_index / BITS], UINT64_C(1)
+                                                                         << own_index % BITS);
+        if (ring_has_room(&mailboxes[index].ring))
+            refused[index] = may_sleep = false;
+    }
+    return may_sleep && ring_arm(&reader);
+}
+
+const struct transport shm_transport = {
+    .name = "shm",
+    .max_body = RING_MAX_BODY,
+    .eager_limit = 64 << 10,
+    .open = shm_start,
+    .close = shm_stop,
+    .try_send = shm_try_send,
+    .peek = shm_peek,
+    .release = shm_release,
+    .arm = shm_arm,
+};

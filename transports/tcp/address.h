@@ -1,0 +1,13 @@
+/* Where ranks listen, and how they tell each other. Addresses are numeric, IPv4 or IPv6, so no name
+ * is ever looked up. */
+#pragma once
+
+#include "transports/tcp/frames.h"
+
+/* Listens on a free port, makes up this rank's token, and writes the card that a peer needs:
+ * "TOKEN,PORT,ADDRESS". */
+int address_listen(char token[static TOKEN_BYTES], char card[static JOB_VALUE_MAX]);
+
+/* Starts to connect to the holder of a card, without waiting. Gives -1 and sets errno on failure.
+ */
+int address_connect(const char *card);

@@ -1,0 +1,259 @@
+/* A rank connects to a peer when it first has something to send, and sends without waiting for an
+ * answer. The peer replies on the same connection.
+ *
+ * Both may connect at the same moment. Two one-way connections would work, but slowly, since TCP's
+ * acknowledgements could never ride on replies. So the higher rank moves: it ends its own
+ * connection with FRAME_MOVED, and goes on with FRAME_CONTINUED on the lower rank's. The lower rank
+ * reads nothing past the second until it has seen the first, which keeps packets in order.
+ *
+ * Anyone can connect to a port. Until a connection has shown the token it is a stranger: it gets no
+ * further than this file, and nothing waits for it. */
+#include "transports/tcp/connection.h"
+
+#include "base/memory.h"
+#include "transports/tcp/address.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { SPARE_STRANGERS = 64, EVENTS_AT_ONCE = 64 };
+
+struct peer {
+    struct connection *sending;
+    struct connection *successor; /* where we are to move */
+    bool owes_hello, owes_continued;
+    bool has_moved; /* it has ended the connection that it made */
+    bool is_lost;
+    char token[TOKEN_BYTES];
+};
+
+static const struct services *services;
+static struct peer *peers;
+static struct link known = EMPTY_LIST(known), strangers = EMPTY_LIST(strangers),
+                   ready = EMPTY_LIST(ready);
+static int stranger_count;
+static int listener, poller;
+static char own_token[TOKEN_BYTES];
+
+int connections_open(const struct services *given)
+{
+    char card[JOB_VALUE_MAX];
+
+    services = given;
+    peers = allocate_array(job.size, sizeof *peers);
+    listener = address_listen(own_token, card);
+    poller = epoll_create1(EPOLL_CLOEXEC);
+    if (epoll_ctl(poller, EPOLL_CTL_ADD, listener, &(struct epoll_event){.events = EPOLLIN}) != 0)
+        job_fail("tcp: cannot watch a socket: %m");
+    services->publish("tcp", card);
+    services->fence();
+    return poller;
+}
+
+static struct connection *create(int fd, int peer)
+{
+    struct connection *connection = allocate_array(1, sizeof *connection);
+
+    stream_open(&connection->stream, fd, poller);
+    connection->peer = peer;
+    list_append(peer == STRANGER ? &strangers : &known, &connection->link);
+    stranger_count += peer == STRANGER;
+    return connection;
+}
+
+static void destroy(struct connection *connection)
+{
+    if (connection->is_ready)
+        list_remove(&connection->ready);
+    list_remove(&connection->link);
+    stranger_count -= connection->peer == STRANGER;
+    stream_close(&connection->stream);
+    free(connection);
+}
+
+static void destroy_all(struct link *list)
+{
+    for (struct link *link = list->next, *next; link != list; link = next) {
+        next = link->next;
+        destroy(CONTAINER(link, struct connection, link));
+    }
+}
+
+void connections_close(void)
+{
+    destroy_all(&known);
+    destroy_all(&strangers);
+    close(listener);
+    close(poller);
+    free(peers);
+}
+
+static void mark_ready(struct connection *connection)
+{
+    if (!connection->is_ready)
+        list_append(&ready, &connection->ready);
+    connection->is_ready = connection->has_news = true;
+}
+
+static void lose(int peer, const char *reason)
+{
+    services->lost(peer, reason);
+    peers[peer] = (struct peer){.is_lost = true};
+}
+
+static void dial(int rank)
+{
+    char card[JOB_VALUE_MAX];
+
+    services->lookup(rank, "tcp", card);
+    int fd = address_connect(card);
+    if (fd < 0) {
+        lose(rank, strerror(errno));
+        return;
+    }
+    peers[rank].sending = create(fd, rank);
+    peers[rank].owes_hello = true;
+    memcpy(peers[rank].token, card, TOKEN_BYTES);
+}
+
+static bool write_marker(struct connection *connection, enum frame_kind kind)
+{
+    struct frame_head head = {.kind = kind};
+
+    return stream_write_all(&connection->stream, &(struct iovec){&head, sizeof head}, 1);
+}
+
+/* Sends whatever must come before the next frame. */
+static bool settle_debts(struct peer *peer)
+{
+    if (peer->owes_hello) {
+        struct hello hello = hello_make(peer->token, job.rank);
+        if (!stream_write_all(&peer->sending->stream, &(struct iovec){&hello, sizeof hello}, 1))
+            return false;
+        peer->owes_hello = false;
+    }
+    if (peer->successor && peer->sending->put_unsent == 0 &&
+        write_marker(peer->sending, FRAME_MOVED)) {
+        peer->sending = peer->successor;
+        peer->successor = NULL;
+        peer->owes_continued = true;
+    }
+    if (peer->owes_continued && write_marker(peer->sending, FRAME_CONTINUED))
+        peer->owes_continued = false;
+    return !peer->owes_continued;
+}
+
+struct connection *connection_to(int rank)
+{
+    struct peer *peer = &peers[rank];
+
+    if (!peer->sending && !peer->is_lost)
+        dial(rank);
+    return peer->sending && settle_debts(peer) ? peer->sending : NULL;
+}
+
+static void accept_one(void)
+{
+    /* All our peers may be connecting at once. Beyond that number, the longest silent makes way. */
+    if (stranger_count > job.size + SPARE_STRANGERS)
+        destroy(CONTAINER(strangers.next, struct connection, link));
+
+    int fd = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (fd >= 0)
+        mark_ready(create(fd, STRANGER));
+    else if (errno == EMFILE && stranger_count > 0)
+        destroy(CONTAINER(strangers.next, struct connection, link));
+    else if (errno == EMFILE || errno == ENFILE)
+        job_fail("tcp: cannot accept a connection: %m; see `ulimit -n`");
+}
+
+bool connections_poll(void)
+{
+    struct epoll_event events[EVENTS_AT_ONCE];
+    int count = epoll_wait(poller, events, EVENTS_AT_ONCE, 0);
+    bool someone_knocks = false;
+
+    for (int i = 0; i < count; i++) {
+        struct stream *stream = events[i].data.ptr;
+        if (!stream) {
+            someone_knocks = true;
+            continue;
+        }
+        if (events[i].events & EPOLLOUT)
+            stream_resume(stream);
+        if (events[i].events & ~EPOLLOUT)
+            mark_ready(CONTAINER(stream, struct connection, stream));
+    }
+    if (someone_knocks) /* last, as it may destroy a connection that `events` points to */
+        accept_one();
+    return count > 0;
+}
+
+struct connection *connection_first_ready(void)
+{
+    return list_is_empty(&ready) ? NULL : CONTAINER(ready.next, struct connection, ready);
+}
+
+void connection_drained(struct connection *connection)
+{
+    list_remove(&connection->ready);
+    connection->is_ready = false;
+    if (!connection->stream.broken)
+        return;
+
+    /* A connection that was moved from ends quietly, and so does a stranger's. */
+    int rank = connection->peer;
+    if (rank != STRANGER &&
+        (connection == peers[rank].sending || connection == peers[rank].successor ||
+         (rank > job.rank && !peers[rank].has_moved)))
+        lose(rank, connection->stream.broken);
+    destroy(connection);
+}
+
+bool connection_greet(struct connection *connection)
+{
+    struct stream *stream = &connection->stream;
+    struct hello hello;
+
+    if (stream->end - stream->start < sizeof hello)
+        return false;
+    stream_read(stream, (char *)&hello, sizeof hello);
+
+    enum hello_verdict verdict = hello_judge(&hello, own_token, job.size);
+    if (verdict == HELLO_STRANGER) {
+        stream->broken = "not of this job";
+        return false;
+    }
+    if (verdict != HELLO_GOOD)
+        job_fail("tcp: host %.64s has another %s than this one", hello.host,
+                 verdict == HELLO_OTHER_VERSION ? "version of Glass's wire protocol"
+                                                : "byte order");
+
+    connection->peer = hello.rank;
+    stranger_count--;
+    list_remove(&connection->link);
+    list_append(&known, &connection->link);
+
+    struct peer *peer = &peers[hello.rank];
+    if (!peer->sending)
+        peer->sending = connection;
+    else if (hello.rank < job.rank)
+        peer->successor = connection;
+    return true;
+}
+
+bool connection_follow_move(struct connection *connection, enum frame_kind kind)
+{
+    struct peer *peer = &peers[connection->peer];
+
+    if (kind == FRAME_CONTINUED)
+        return peer->has_moved;
+    peer->has_moved = true;
+    connection->stream.broken = "moved";
+    if (peer->sending)
+        mark_ready(peer->sending);
+    return false;
+}

@@ -1,0 +1,94 @@
+/* A transport carries packets between processes. It knows bytes and peers, not MPI: the protocols
+ * are all in runtime/p2p, once, so a comparison of transports compares nothing else.
+ *
+ * The contract:
+ *  - Delivery is reliable, and in order between each pair of peers. A peer is a world rank.
+ *  - Nothing blocks. What cannot be done now is refused, and p2p tries again later.
+ *  - There are no upcalls. A transport does its own housekeeping inside peek.
+ *  - Connections are made on first use.
+ *  - Calls never overlap: p2p holds the library's lock, if there is one. */
+#pragma once
+
+#include "base/job.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    HEADER_BYTES = 32, /* every packet has a header of this size, which only p2p reads */
+    WIRE_VERSION = 1,  /* of everything that ranks send each other */
+};
+
+/* A packet that has arrived. Neither part need be aligned. */
+struct packet {
+    int peer;
+    const void *header;
+    const void *body;
+    size_t length; /* of the body */
+};
+
+/* Memory that one peer may write into. `remote` travels to that peer; `state` stays here. */
+struct region {
+    struct remote_region {
+        uint64_t address, key;
+    } remote;
+    void *state;
+};
+
+/* A bulk copy into a peer's region. `done` and `state` start as zero, and the transport keeps them.
+ */
+struct put {
+    const char *from;
+    size_t length;
+    struct remote_region to;
+    size_t done;
+    void *state;
+};
+
+/* What a transport may ask of the rest of the library. A plug-in cannot link to these, since the
+ * library exports only MPI's names. */
+struct services {
+    const struct job *job;
+    void (*publish)(const char *key, const char *value);
+    void (*fence)(void); /* only inside open, and equally often on every rank */
+    void (*lookup)(int peer, const char *key, char value[static JOB_VALUE_MAX]);
+    __attribute__((format(printf, 1, 2), noreturn)) void (*fail)(const char *format, ...);
+    /* A connection has broken. This ends the job, unless the job is ending anyway; then it returns,
+     * and whatever is sent to that peer may be dropped. */
+    void (*lost)(int peer, const char *reason);
+};
+
+struct transport {
+    const char *name;
+    size_t max_body;    /* of one packet */
+    size_t eager_limit; /* the default; a longer eager message goes as several packets */
+
+    /* Gives a descriptor that becomes readable when an armed transport has news. `option` is what
+     * followed a colon in the transport's name, or NULL. A transport that cannot work says why
+     * through services->fail. */
+    int (*open)(const struct services *services, const char *option);
+    void (*close)(void);
+
+    /* Takes the whole packet, after which its memory may be reused, or none of it. */
+    bool (*try_send)(int peer, const void *header, const void *body, size_t length);
+
+    /* Shows the next packet, which stays valid until release. try_send may come between the two. */
+    bool (*peek)(struct packet *packet);
+    void (*release)(void);
+
+    /* Call before sleeping. True promises that the descriptor will become readable when a packet
+     * arrives, or when a refused try_send, or a try_put that added nothing to `done`, is worth
+     * trying again. False means that there is something to do already. */
+    bool (*arm)(void);
+
+    /* Bulk transfer, straight between user buffers. Optional: if expose is NULL or declines, the
+     * data goes as packets. try_put is called until it gives true, when `from` may be reused; a
+     * packet sent after that arrives after the data. A peer has one put under way at a time, and
+     * try_send may refuse packets meanwhile. */
+    bool (*expose)(int peer, void *memory, size_t length, struct region *region);
+    bool (*try_put)(int peer, struct put *put);
+    void (*withdraw)(struct region *region);
+};
+
+extern const struct transport shm_transport, tcp_transport;
