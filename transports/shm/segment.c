@@ -8,6 +8,7 @@
 #include "base/job.h"
 #include "transports/shm/socket_name.h"
 
+#include <errno.h>
 #include <stdalign.h>
 #include <stdio.h>
 #include <string.h>
