@@ -1,0 +1,11 @@
+mpi_tests += {
+  'modes': {'sources': files('modes.c')},
+  'requests': {'sources': files('requests.c')},
+  'p2p_errors': {'sources': files('errors.c'), 'ranks': [1, 3]},
+  'threads': {'sources': files('threads.c'), 'ranks': [1, 2, 4]},
+  'huge': {'sources': files('huge.c'), 'ranks': [2]},
+  'traffic': {
+    'sources': files('traffic.c'),
+    'flags': [[], ['--eager-limit', '0'], ['--eager-limit', '1M']],
+  },
+}
