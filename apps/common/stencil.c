@@ -1,5 +1,4 @@
-/* Stencil steps; see stencil.h. A step reads each cell from memory once and writes it once: the
- * neighbouring rows are still in the cache from a moment ago. */
+/* Stencil steps; see stencil.h. */
 #include "stencil.h"
 
 #include "app.h"
@@ -10,8 +9,9 @@ void stencil_create(struct stencil *stencil, const struct grid *grid, struct fie
                     struct weights weights, enum halo_mode mode)
 {
     /* No step writes the boundary, so both arrays need it from the start. */
-    *stencil =
-        (struct stencil){.grid = grid, .weights = weights, .arrays = {start, field_copy(&start)}};
+    *stencil = (struct stencil){.grid = grid,
+                                .kernel = kernel_create(start.shape, weights),
+                                .arrays = {start, field_copy(&start)}};
     for (int i = 0; i < 2; i++)
         halo_create(&stencil->halos[i], grid, stencil->arrays[i].cells, mode);
 }
@@ -37,28 +37,6 @@ void stencil_check_memory(const struct grid *grid, int whole_fields)
     app_check_memory(2 * bytes_in(grid->local) + wholes, "this grid");
 }
 
-WIDE_VECTORS static void update_row(double *restrict next, const double *restrict c, int count,
-                                    const struct shape *shape, struct weights weights)
-{
-    ptrdiff_t row = shape_stride(*shape, Y), plane = shape_stride(*shape, Z);
-    double own = weights.own, neighbour = weights.neighbour;
-
-    if (shape->dims == 1) {
-#pragma omp simd
-        for (ptrdiff_t i = 0; i < count; i++)
-            next[i] = own * c[i] + neighbour * (c[i - 1] + c[i + 1]);
-    } else if (shape->dims == 2) {
-#pragma omp simd
-        for (ptrdiff_t i = 0; i < count; i++)
-            next[i] = own * c[i] + neighbour * ((c[i - 1] + c[i + 1]) + (c[i - row] + c[i + row]));
-    } else {
-#pragma omp simd
-        for (ptrdiff_t i = 0; i < count; i++)
-            next[i] = own * c[i] + neighbour * ((c[i - 1] + c[i + 1]) + (c[i - row] + c[i + row]) +
-                                                (c[i - plane] + c[i + plane]));
-    }
-}
-
 static void update_box(struct stencil *stencil, struct box box)
 {
     const struct field *now = &stencil->arrays[stencil->current];
@@ -68,9 +46,10 @@ static void update_box(struct stencil *stencil, struct box box)
         for (int y = box.start[Y]; y < box.end[Y]; y++) {
             size_t first = shape_index(now->shape, z, y, box.start[X]);
 
-            update_row(next + first, now->cells + first, box.end[X] - box.start[X], &now->shape,
-                       stencil->weights);
+            kernel_update_row(&stencil->kernel, next + first, now->cells + first,
+                              box.end[X] - box.start[X]);
         }
+    kernel_finish(&stencil->kernel);
 }
 
 /* Updates the layers of `box` that neighbours are waiting for, and returns what is left of it. */
@@ -108,6 +87,7 @@ void stencil_step(struct stencil *stencil)
     }
     halo_finish(halo);
     stencil->current = !stencil->current;
+    stencil->steps++;
 }
 
 const struct field *stencil_field(const struct stencil *stencil)
@@ -132,20 +112,21 @@ WIDE_VECTORS double stencil_largest_change(const struct stencil *stencil)
     return largest;
 }
 
-double stencil_verify(struct field start, struct weights weights, long steps,
-                      const struct field *result)
+void stencil_verify(const struct stencil *stencil, const struct field *start,
+                    const struct field *result)
 {
-    struct grid grid = grid_create_serial(start.shape);
-    struct stencil stencil;
+    struct grid grid = grid_create_serial(start->shape);
+    struct stencil serial;
 
-    stencil_create(&stencil, &grid, start, weights, HALO_NONE);
-    for (long step = 1; step <= steps; step++) {
-        stencil_step(&stencil);
-        app_progress((double)step / steps);
+    stencil_create(&serial, &grid, field_copy(start), stencil->kernel.weights, HALO_NONE);
+    while (serial.steps < stencil->steps) {
+        stencil_step(&serial);
+        app_progress((double)serial.steps / (double)stencil->steps);
     }
-    double difference = field_difference(stencil_field(&stencil), result);
+    double difference = field_difference(stencil_field(&serial), result);
     app_print("largest difference from the one-process result: %g\n", difference);
-    stencil_free(&stencil);
+    if (difference != 0 && stencil->halos[0].mode != HALO_NONE)
+        app_problem("the result differs from that of one process");
+    stencil_free(&serial);
     grid_free(&grid);
-    return difference;
 }

@@ -1,27 +1,23 @@
-/* The one computation behind diffusion, smoothing and Jacobi iteration: each inner cell becomes
- *
- *     own_weight * itself + neighbour_weight * (the sum of its 2, 4 or 6 neighbours)
- *
- * and then the ranks exchange halos. A cell's new value comes from the same operations in the same
- * order whichever rank computes it, so the result is the same to the last bit on any number of
- * ranks. That needs -ffp-contract=off: a compiler may otherwise fuse a multiply and an add, with
- * one rounding less, in some copies of the loop and not in others. */
+/* The one computation behind diffusion, smoothing and Jacobi iteration: each inner cell becomes a
+ * weighted sum of itself and its neighbours (kernel.h), and then the ranks exchange halos (halo.h).
+ */
 #ifndef STENCIL_H
 #define STENCIL_H
 
 #include "halo.h"
+#include "kernel.h"
 
-struct weights {
-    double own, neighbour;
-};
+/* The whole fields that checking takes: the start, the result, and two for the serial run. */
+enum { STENCIL_VERIFY_FIELDS = 4 };
 
 /* A step reads one array and writes the other, and then they change roles. */
 struct stencil {
     const struct grid *grid;
-    struct weights weights;
+    struct kernel kernel;
     struct field arrays[2];
     struct halo halos[2];
     int current;
+    long steps;
 };
 
 /* Takes over `start`, which is this rank's part with its halo filled in. */
@@ -41,9 +37,10 @@ const struct field *stencil_field(const struct stencil *stencil);
 /* The largest change that the last step made to one of this rank's cells. */
 double stencil_largest_change(const struct stencil *stencil);
 
-/* Takes `steps` steps from the whole field `start` on this process alone, prints how far `result`
- * is from that, and returns the difference. Takes over `start`. */
-double stencil_verify(struct field start, struct weights weights, long steps,
-                      const struct field *result);
+/* Takes as many steps from the whole field `start` on this process alone, and prints how far
+ * `result` is from that. Any difference is a problem (app.h), unless halos were left out on
+ * purpose. */
+void stencil_verify(const struct stencil *stencil, const struct field *start,
+                    const struct field *result);
 
 #endif

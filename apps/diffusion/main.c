@@ -1,5 +1,5 @@
 /* glass-diffusion: the time loop, and what is measured, checked and drawn around it. The step
- * itself is in common/stencil.c, and the halo exchanges are in common/halo.c. */
+ * itself is in common/stencil.c and kernel.c, and the halo exchanges are in common/halo.c. */
 #include "app.h"
 #include "diffusion.h"
 #include "files.h"
@@ -162,16 +162,6 @@ static void save(struct run *run, const struct field *whole)
         app_print("wrote %s\n", path);
 }
 
-static void verify(struct run *run, const struct field *whole)
-{
-    double difference =
-        stencil_verify(run->start, run->stencil.weights, run->settings.steps, whole);
-
-    run->start.cells = NULL;
-    if (difference != 0 && run->settings.halo != HALO_NONE)
-        app_problem("the result differs from that of one process");
-}
-
 static void finish(struct run *run)
 {
     struct field whole = {0};
@@ -181,7 +171,7 @@ static void finish(struct run *run)
     if (run->settings.out && app.rank == ROOT)
         save(run, &whole);
     if (run->settings.verify && app.rank == ROOT)
-        verify(run, &whole);
+        stencil_verify(&run->stencil, &run->start, &whole);
     field_free(&whole);
     field_free(&run->start);
     stencil_free(&run->stencil);

@@ -35,7 +35,7 @@ static struct grid create_grid(const struct settings *settings, struct shape glo
     struct grid grid = grid_create(global);
     bool draws = settings->out && !has_extension(settings->out, ".npy");
 
-    stencil_check_memory(&grid, settings->verify ? 4 : draws ? 2 : 0);
+    stencil_check_memory(&grid, settings->verify ? STENCIL_VERIFY_FIELDS : draws ? 2 : 0);
     return grid;
 }
 
