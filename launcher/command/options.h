@@ -1,0 +1,31 @@
+/* mpiexec's command line: [OPTION...] PROGRAM [ARGUMENT...] [: ...] */
+#pragma once
+
+#include "command/host_list.h"
+#include "message.h"
+#include "support.h"
+
+/* What stands between two colons. */
+struct section {
+    int ranks;              /* 0 if not given */
+    const char *directory;  /* NULL if not given */
+    struct words variables; /* NAME=VALUE */
+    struct words command;
+    struct host_list hosts; /* if empty, it goes on with those of the section before */
+};
+
+struct options {
+    struct section *sections;
+    int section_count;
+    struct words variables; /* for every section */
+    enum binding binding;
+    bool round_robin;
+    int ranks_per_host; /* 0 to go by slots */
+    bool tag_output;
+    double timeout;   /* seconds, or 0 for none */
+    int host_timeout; /* seconds */
+    const char *rsh;  /* NULL for ssh, or srun */
+};
+
+/* Dies on a mistake, and exits after --help. A flag of the settings table sets its variable. */
+void options_parse(struct options *options, char **arguments);

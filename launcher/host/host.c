@@ -1,0 +1,254 @@
+/* The life of the ranks on one machine.
+ *
+ * A rank is RUNNING until its process ends, and is FINISHED once its output has ended too: a child
+ * of the rank, such as a `tee`, is given a moment for that. Then whatever is left of its process
+ * group is killed. All that a rank wrote is passed on before its exit is, so the job never judges
+ * a rank without having heard its last words. */
+#include "host/host.h"
+
+#include "base/cores.h"
+#include "host/binding.h"
+#include "host/program.h"
+#include "host/rank.h"
+#include "support.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const double GRACE_SECONDS = 1;  /* from SIGTERM to SIGKILL */
+static const double LINGER_SECONDS = 1; /* from a rank's exit to the end of its output */
+
+static message_handler *send_to_job;
+static struct program *programs;
+static int program_count;
+static struct rank *ranks; /* in rising order of number */
+static int rank_count;
+static int unfinished; /* ranks started and not finished */
+static bool starting, stopping, finished;
+
+static void finish_if_idle(void)
+{
+    if (starting || unfinished > 0 || finished)
+        return;
+    finished = true;
+    for (int i = 0; i < rank_count; i++)
+        if (ranks[i].journal_fd >= 0)
+            send_to_job(&(struct message){
+                .kind = MESSAGE_JOURNAL, .rank = ranks[i].number, .value = ranks[i].journal_fd});
+    send_to_job(&(struct message){.kind = MESSAGE_FINISHED});
+}
+
+static void finish_rank(void *context)
+{
+    struct rank *rank = context;
+
+    timer_stop(&rank->linger);
+    process_signal_group(&rank->process, SIGKILL);
+    rank->state = RANK_FINISHED;
+    rank_close(rank);
+    unfinished--;
+    finish_if_idle();
+}
+
+static void on_output_ended(void *context)
+{
+    struct rank *rank = context;
+
+    if (rank->state == RANK_LINGERING && rank_output_has_ended(rank))
+        timer_start(&rank->linger, 0, finish_rank, rank);
+}
+
+static void on_rank_ended(void *context, int wait_status)
+{
+    struct rank *rank = context;
+
+    rank_drain(rank);
+    send_to_job(
+        &(struct message){.kind = MESSAGE_EXITED, .rank = rank->number, .value = wait_status});
+    rank->state = RANK_LINGERING;
+    if (stopping || rank_output_has_ended(rank))
+        finish_rank(rank);
+    else
+        timer_start(&rank->linger, LINGER_SECONDS, finish_rank, rank);
+}
+
+static void signal_ranks(int number, int signal_number)
+{
+    for (int i = 0; i < rank_count; i++)
+        if (ranks[i].process.running && (number == ALL_RANKS || number == ranks[i].number))
+            process_signal_group(&ranks[i].process, signal_number);
+}
+
+static void kill_ranks(void *unused)
+{
+    (void)unused;
+    signal_ranks(ALL_RANKS, SIGKILL);
+}
+
+static void stop(void)
+{
+    static struct timer grace;
+
+    if (stopping)
+        return;
+    stopping = true;
+    signal_ranks(ALL_RANKS, SIGTERM);
+    signal_ranks(ALL_RANKS, SIGCONT); /* a stopped process would not act on it */
+    timer_start(&grace, GRACE_SECONDS, kill_ranks, NULL);
+    finish_if_idle();
+}
+
+/* Takes over `reason`. */
+static void fail(int status, char *reason)
+{
+    send_to_job(&(struct message){
+        .kind = MESSAGE_FAILED, .value = status, .data = reason, .length = strlen(reason)});
+    free(reason);
+}
+
+static void fail_to_start(const struct rank *rank, int error)
+{
+    const char *name = programs[rank->program].command.items[0];
+    struct rlimit limit;
+
+    if (error == EMFILE && getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        fail(STATUS_FAILED,
+             format_text("cannot start rank %d: %d ranks need about %d open files, and the limit "
+                         "(ulimit -Hn) is %ld",
+                         rank->number, rank_count, 5 * rank_count + 32, (long)limit.rlim_max));
+    else
+        fail(error == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE,
+             format_text("cannot start %s as rank %d: %s%s", name, rank->number, strerror(error),
+                         error == ENOENT ? " (the interpreter that it names is missing)" : ""));
+}
+
+/* Every program is looked for before any rank starts: a mistake in one then runs nothing. */
+static bool find_programs(void)
+{
+    for (int i = 0; i < rank_count; i++) {
+        int status;
+        char *problem = program_prepare(&programs[ranks[i].program], &status);
+
+        if (problem) {
+            fail(status, format_text("cannot start rank %d: %s", ranks[i].number, problem));
+            free(problem);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void start_ranks(const struct start *start)
+{
+    int cores = cores_usable();
+
+    if (!getenv("GLASS_CORES"))
+        set_number_variable("GLASS_CORES", cores);
+    binding_plan(start->binding, rank_count, cores);
+    ranks_open(start, send_to_job);
+    if (!find_programs())
+        return;
+    for (int i = 0; i < rank_count; i++) {
+        struct rank *rank = &ranks[i];
+        struct process_setup setup = program_setup(&programs[rank->program], rank->number);
+
+        setup.cpus = binding_of(i);
+        rank->process = (struct process){.ended = on_rank_ended, .context = rank};
+        int error = rank_start(rank, &setup, on_output_ended);
+        if (error) {
+            fail_to_start(rank, error);
+            return;
+        }
+        rank->state = RANK_RUNNING;
+        unfinished++;
+    }
+}
+
+static void on_start(const struct message *message)
+{
+    struct start start;
+
+    if (message->length != sizeof start || stopping)
+        return;
+    memcpy(&start, message->data, sizeof start);
+    starting = true;
+    start_ranks(&start);
+    starting = false;
+    finish_if_idle();
+}
+
+static void add_variable(const char *assignment)
+{
+    int name_length = (int)strcspn(assignment, "=");
+    char *name = format_text("%.*s", name_length, assignment);
+
+    if (assignment[name_length])
+        setenv(name, assignment + name_length + 1, true);
+    free(name);
+}
+
+static void add_program(const struct message *message)
+{
+    programs = reallocate(programs, program_count + 1, sizeof *programs);
+    programs[program_count++] = program_unpack(message);
+}
+
+static void add_rank(int number, int program)
+{
+    if (program < 0 || program >= program_count)
+        die(STATUS_FAILED, "rank %d was given program %d of %d", number, program, program_count);
+    ranks = reallocate(ranks, rank_count + 1, sizeof *ranks);
+    ranks[rank_count++] = (struct rank){.number = number, .program = program, .journal_fd = -1};
+}
+
+static int compare_with_rank(const void *number, const void *rank)
+{
+    return *(const int *)number - ((const struct rank *)rank)->number;
+}
+
+static void pass_to_rank(const struct message *message)
+{
+    struct rank *rank =
+        bsearch(&message->rank, ranks, rank_count, sizeof *ranks, compare_with_rank);
+
+    if (rank && rank->state == RANK_RUNNING)
+        rank_deliver(rank, message);
+}
+
+void host_receive(const struct message *message)
+{
+    switch (message->kind) {
+    case MESSAGE_VARIABLE:
+        add_variable(message->data);
+        break;
+    case MESSAGE_PROGRAM:
+        add_program(message);
+        break;
+    case MESSAGE_RANK:
+        add_rank(message->rank, (int)message->value);
+        break;
+    case MESSAGE_START:
+        on_start(message);
+        break;
+    case MESSAGE_OUTPUT_TAKEN:
+        relay_credit(message->value);
+        break;
+    case MESSAGE_SIGNAL:
+        signal_ranks(message->rank, (int)message->value);
+        break;
+    case MESSAGE_STOP:
+        stop();
+        break;
+    default:
+        pass_to_rank(message);
+    }
+}
+
+void host_open(message_handler *to_job)
+{
+    send_to_job = to_job;
+}

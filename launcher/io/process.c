@@ -1,0 +1,123 @@
+/* Starting and reaping child processes.
+ *
+ * vfork lends our memory to the child until it calls exec, so nothing is copied and a child that
+ * fails can simply store its errno. posix_spawn does the same, but can neither bind the child to a
+ * core nor tie its life to ours. */
+#include "io/process.h"
+
+#include "io/loop.h"
+#include "support.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static struct process *children;
+static struct rlimit inherited_file_limit;
+static pid_t own_pid;
+
+static void reap_children(int signal_number)
+{
+    int status;
+    pid_t pid;
+
+    (void)signal_number;
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+        struct process **link = &children;
+
+        while (*link && (*link)->pid != pid)
+            link = &(*link)->next;
+        struct process *process = *link;
+        if (!process)
+            continue;
+        *link = process->next;
+        process->running = false;
+        process->ended(process->context, status);
+    }
+}
+
+void processes_open(void)
+{
+    /* We hold four or five descriptors for each rank. Children get the old limit back. */
+    getrlimit(RLIMIT_NOFILE, &inherited_file_limit);
+    struct rlimit raised = {inherited_file_limit.rlim_max, inherited_file_limit.rlim_max};
+    setrlimit(RLIMIT_NOFILE, &raised);
+
+    own_pid = getpid();
+    signal(SIGCHLD, SIG_DFL); /* if it came to us ignored, exit statuses would be thrown away */
+    loop_on_signal(SIGCHLD, reap_children);
+}
+
+void process_redirect(struct process_setup *setup, int from, int to)
+{
+    setup->redirections[setup->redirection_count++] = (struct redirection){from, to};
+}
+
+/* Runs in the child, on the parent's memory: system calls only. Returns only on failure. */
+static int become(const struct process_setup *setup)
+{
+    sigset_t none;
+
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != own_pid) /* the parent died just too early for that */
+        return ESRCH;
+    for (int i = 0; i < setup->redirection_count; i++)
+        if (dup2(setup->redirections[i].from, setup->redirections[i].to) < 0)
+            return errno;
+    if (setup->directory && chdir(setup->directory) < 0)
+        return errno;
+    if (setup->cpus && sched_setaffinity(0, sizeof *setup->cpus, setup->cpus) < 0)
+        return errno;
+    setrlimit(RLIMIT_NOFILE, &inherited_file_limit);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    execvpe(setup->path, setup->arguments, setup->environment);
+    return errno;
+}
+
+int process_start(struct process *process, const struct process_setup *setup)
+{
+    static volatile int child_error;
+
+    child_error = 0;
+    pid_t pid = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork): see the top
+    if (pid == 0) {
+        child_error = become(setup); // NOLINT(clang-analyzer-unix.Vfork)
+        _exit(STATUS_NOT_FOUND);
+    }
+    if (pid < 0)
+        return errno;
+    if (child_error) {
+        waitpid(pid, NULL, 0);
+        return child_error;
+    }
+    process->pid = pid;
+    process->running = true;
+    process->next = children;
+    children = process;
+    return 0;
+}
+
+void process_signal_group(const struct process *process, int signal_number)
+{
+    if (process->pid > 0 && kill(-process->pid, signal_number) < 0 && process->running)
+        kill(process->pid, signal_number); /* it has moved to another group */
+}
+
+const char *describe_wait_status(int wait_status)
+{
+    static char text[96];
+
+    if (WIFSIGNALED(wait_status))
+        snprintf(text, sizeof text, "was killed by signal %d (SIG%s, %s)", WTERMSIG(wait_status),
+                 sigabbrev_np(WTERMSIG(wait_status)) ?: "RT", strsignal(WTERMSIG(wait_status)));
+    else
+        snprintf(text, sizeof text, "exited with status %d", WEXITSTATUS(wait_status));
+    return text;
+}

@@ -1,0 +1,63 @@
+/* How the parts that explain a job (diagnosis, traces) follow it and act on it.
+ *
+ * An observer is a set of callbacks, any of which may be NULL; main.c lists the observers. They run
+ * in mpiexec's event loop, on whichever hosts the ranks are. They get timers from io/loop.h, and
+ * print through say() and output_messages() of job/output.h. */
+#pragma once
+
+#include <stdbool.h>
+
+enum { NO_RANK = -1 };
+
+/* Why a job is ending before its ranks have. The headline has been printed. */
+struct ending {
+    enum ending_cause {
+        ENDING_RANK_FAILED, /* a signal, a non-zero status, or a missing MPI_Finalize */
+        ENDING_RANK_ABORTED,
+        ENDING_INTERRUPTED, /* SIGINT, SIGTERM, SIGHUP or SIGQUIT */
+        ENDING_TIMED_OUT,
+        ENDING_LAUNCHER, /* a program not found, a host lost, a closed output */
+        ENDING_REQUESTED /* job_end */
+    } cause;
+    int rank;   /* the one that failed or aborted, or NO_RANK */
+    int status; /* mpiexec's exit status */
+};
+
+struct observer {
+    /* Before any rank is started; job_size() is known. The place to die() of a bad setting. */
+    void (*starting)(void);
+    /* A line, without its newline, from the rank's GLASS_CONTROL_FD. */
+    void (*control_line)(int rank, const char *line);
+    /* The rank's process has ended, and its control lines and output have all been delivered. If
+     * that ends the job, `ending` comes next. */
+    void (*rank_exited)(int rank, int wait_status);
+    /* Called at most once. The ranks are ended when it returns, unless it calls job_hold. */
+    void (*ending)(const struct ending *ending);
+    /* The user sent SIGUSR1. */
+    void (*report_requested)(void);
+    /* No rank runs any more, however that came about: the last call, even during a hold. The
+     * journals (job/journal.h) have arrived. */
+    void (*finished)(void);
+};
+
+int job_size(void);
+int job_host_count(void);
+const char *job_host_name(int rank);
+bool job_rank_is_running(int rank);
+bool job_rank_has_finalized(int rank); /* it is past the barrier in MPI_Finalize */
+bool job_is_ending(void);
+
+/* To one rank or to ALL_RANKS (message.h). `line` has no newline. Ranks that have gone are
+ * skipped. */
+void job_send_control(int rank, const char *line);
+void job_send_signal(int rank, int signal_number);
+
+/* Within `ending`: leaves the ranks running until job_release, or for `seconds` at most. */
+void job_hold(double seconds);
+void job_release(void);
+
+/* Ends the job, and prints nothing. Does nothing if it is ending already. */
+void job_end(int status);
+
+/* Lets the job go on, but makes mpiexec exit with `status` if it would have exited with 0. */
+void job_mark_failed(int status);

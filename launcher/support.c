@@ -1,0 +1,111 @@
+/* Memory, text and numbers for the launcher. */
+#include "support.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void die(int status, const char *format, ...)
+{
+    char text[2048];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "mpiexec: %s\n", text);
+    fflush(NULL);
+    _exit(status);
+}
+
+static void *checked(void *memory)
+{
+    if (!memory)
+        die(STATUS_FAILED, "out of memory");
+    return memory;
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return checked(calloc(count ? count : 1, size));
+}
+
+void *reallocate(void *array, size_t count, size_t size)
+{
+    return checked(reallocarray(array, count, size));
+}
+
+char *format_text(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return checked(length < 0 ? NULL : text);
+}
+
+bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool parse_integer(const char *text, int least, int most, int *number)
+{
+    char *end;
+    long long value = strtoll(text, &end, 10);
+
+    if (end == text || *end || value < least || value > most)
+        return false;
+    *number = (int)value;
+    return true;
+}
+
+int read_leading_number(const char *path)
+{
+    char line[32];
+    FILE *file = fopen(path, "re");
+
+    if (!file)
+        return -1;
+    int number = fgets(line, sizeof line, file) ? (int)strtol(line, NULL, 10) : -1;
+    fclose(file);
+    return number;
+}
+
+void set_number_variable(const char *name, int number)
+{
+    char text[16];
+
+    snprintf(text, sizeof text, "%d", number);
+    setenv(name, text, true);
+}
+
+const char *own_path(void)
+{
+    static char path[PATH_MAX];
+
+    if (!*path && readlink("/proc/self/exe", path, sizeof path - 1) < 0)
+        die(STATUS_FAILED, "cannot read /proc/self/exe: %s", strerror(errno));
+    return path;
+}
+
+void words_add(struct words *words, const char *word)
+{
+    words->items = reallocate(words->items, words->count + 2, sizeof *words->items);
+    words->items[words->count++] = checked(strdup(word));
+    words->items[words->count] = NULL;
+}
+
+void words_free(struct words *words)
+{
+    for (int i = 0; i < words->count; i++)
+        free(words->items[i]);
+    free(words->items);
+    *words = (struct words){0};
+}
