@@ -22,6 +22,11 @@ app_rpath = '$ORIGIN/..' / get_option('libdir')
 
 subdir('transports')
 subdir('runtime')
+foreach plugin : ['transports/verbs', 'transports/ofi']
+  if fs.exists(plugin / 'meson.build')
+    subdir(plugin)
+  endif
+endforeach
 if fs.exists('launcher/meson.build')
   subdir('launcher')
 endif

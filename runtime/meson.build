@@ -2,7 +2,7 @@ subdir('base')
 
 # From the bottom layer to the top; each adds its files.
 runtime_sources = []
-foreach layer : ['object', 'p2p', 'coll', 'comm', 'io', 'api']
+foreach layer : ['observe', 'object', 'p2p', 'coll', 'comm', 'io', 'api']
   if fs.exists(layer / 'meson.build')
     subdir(layer)
   endif

@@ -1,5 +1,7 @@
 subdir('unit')
 subdir('mpi')
-if fs.exists('launcher/meson.build')
-  subdir('launcher')
-endif
+foreach folder : ['launcher', 'transports']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach

@@ -48,6 +48,13 @@ static const char *positive_problem(const char *value)
     return number >= 1 && number <= INT32_MAX ? NULL : "must be a whole number, 1 or more";
 }
 
+static const char *index_problem(const char *value)
+{
+    int64_t number = parse_size(value);
+
+    return number >= 0 && number <= UINT8_MAX ? NULL : "must be a whole number from 0 to 255";
+}
+
 static const char *eager_limit_problem(const char *value)
 {
     int64_t bytes = parse_size(value);
@@ -59,18 +66,20 @@ static const char *eager_limit_problem(const char *value)
 static const char *transport_problem(const char *value)
 {
     static const char *const local[] = {"auto", "shm", NULL};
-    static const char *const networks[] = {"tcp", NULL};
+    static const char *const networks[] = {"tcp", "verbs", "ofi", NULL};
     const char *network = strncasecmp(value, "shm,", 4) == 0 ? value + 4 : value;
 
-    if (is_one_of(value, local) || is_one_of(network, networks))
+    if (is_one_of(value, local) || is_one_of(network, networks) ||
+        (strncasecmp(network, "ofi:", 4) == 0 && network[4]))
         return NULL;
-    return "must be auto, shm, tcp, or shm and a network, as in shm,tcp";
+    return "must be auto, shm, tcp, verbs, ofi, ofi:PROVIDER, or shm and a network, as in shm,tcp";
 }
 
 const struct setting settings[SETTING_COUNT] = {
-    [SETTING_TRANSPORT] = {"transport", "GLASS_TRANSPORT", "NAME", "auto",
-                           "how ranks reach each other: auto, shm, tcp or shm,NETWORK",
-                           transport_problem},
+    [SETTING_TRANSPORT] =
+        {"transport", "GLASS_TRANSPORT", "NAME", "auto",
+         "how ranks reach each other: auto, shm, tcp, verbs, ofi[:PROVIDER], shm,NETWORK",
+         transport_problem},
     [SETTING_EAGER_LIMIT] = {"eager-limit", "GLASS_EAGER_LIMIT", "BYTES", "the transport's own",
                              "largest message sent without a handshake; 0 for none",
                              eager_limit_problem},
@@ -78,9 +87,29 @@ const struct setting settings[SETTING_COUNT] = {
                            "algorithms for collectives, as in bcast=chain,allreduce=ring", NULL},
     [SETTING_INTERFACE] = {"interface", "GLASS_INTERFACE", "NAME", "the one that reaches mpiexec",
                            "network interface, or numeric address, on which ranks listen", NULL},
+    [SETTING_VERBS_DEVICE] = {"verbs-device", "GLASS_VERBS_DEVICE", "NAME",
+                              "the first that is active", "RDMA device for the verbs transport",
+                              NULL},
+    [SETTING_VERBS_PORT] = {"verbs-port", "GLASS_VERBS_PORT", "N", "the first that is active",
+                            "port of that device", positive_problem},
+    [SETTING_VERBS_GID] = {"verbs-gid", "GLASS_VERBS_GID", "N", "by link type",
+                           "index of the address in that port's GID table", index_problem},
     [SETTING_CORES] = {"cores", "GLASS_CORES", "N", "counted",
                        "usable cores per host; with more ranks than this, waiting ranks yield",
                        positive_problem},
+    [SETTING_CHECK] = {"check", "GLASS_CHECK", NULL, "off",
+                       "look for mistakes that MPI does not have to report", NULL},
+    [SETTING_CHECK_LEAKS] = {"check-leaks", "GLASS_CHECK_LEAKS", NULL, "off",
+                             "check, and also report communicators and datatypes never freed",
+                             NULL},
+    [SETTING_TRACE] = {"trace", "GLASS_TRACE", "FILE", "none",
+                       "write a timeline: a page (.html) or Chrome trace events (.json)", NULL},
+    [SETTING_TRACE_EVENTS] = {"trace-events", "GLASS_TRACE_EVENTS", "N", "256K",
+                              "most events kept for each rank", positive_problem},
+    [SETTING_EXPLAIN] = {"explain", "GLASS_EXPLAIN", NULL, "off",
+                         "tell the story of every message when the job ends", NULL},
+    [SETTING_STATS] = {"stats", "GLASS_STATS", NULL, "off",
+                       "print a summary for each rank when the job ends", NULL},
 };
 
 const char *setting_problem(const struct setting *setting, const char *value)
