@@ -1,0 +1,31 @@
+# Students compile the lessons themselves, with mpicc, and so do the tests. The targets here give
+# editors and linters the compiler's flags.
+
+lessons = [
+  'collectives',
+  'foundry',
+  'hello',
+  'library_isolation',
+  'parallel_file',
+  'persistent_halo',
+  'ping_pong',
+  'prefix_sums',
+  'ring',
+  'send_modes',
+  'transpose',
+  'broken/allreduce_aliased',
+  'broken/cart_rank_off_grid',
+  'broken/column_major',
+  'broken/early_rsend',
+  'broken/gather_total',
+  'broken/lost_remainder',
+  'broken/maxloc_for_minimum',
+  'broken/ring_bad_rank',
+  'broken/ring_minus_one',
+  'broken/send_first',
+  'broken/sieve_strikes_prime',
+  'broken/smoothing_formula',
+]
+foreach lesson : lessons
+  executable(fs.name(lesson), lesson + '.c', dependencies: mpi_dep, build_by_default: false)
+endforeach
