@@ -1,6 +1,6 @@
 /* Handing out prime factors greedily makes 72 into 12 x 6, where 9 x 8 is better. So this searches
  * all non-increasing lists of divisors, smallest first, and abandons a list as soon as it cannot
- * beat the best so far. */
+ * equal the best so far. */
 #include "comm/balance.h"
 
 #include "base/memory.h"
@@ -41,6 +41,21 @@ static int64_t power(int64_t base, int exponent)
     return result;
 }
 
+/* The trial is known to spread no wider than the best. */
+static void keep_if_better(struct search *search)
+{
+    int *trial = search->trial, last = search->count - 1, spread = trial[0] - trial[last];
+
+    if (spread == search->best_spread) {
+        while (last > 0 && trial[last] == search->best[last])
+            last--;
+        if (trial[last] < search->best[last])
+            return;
+    }
+    search->best_spread = spread;
+    memcpy(search->best, trial, search->count * sizeof *trial);
+}
+
 /* Tries every way to make `rest` from the factors at `position` and after. */
 static void extend(struct search *search, int position, int rest)
 {
@@ -48,8 +63,7 @@ static void extend(struct search *search, int position, int rest)
     int ceiling = position > 0 ? smaller(trial[position - 1], rest) : rest;
 
     if (places == 0) {
-        search->best_spread = trial[0] - trial[position - 1];
-        memcpy(search->best, trial, search->count * sizeof *trial);
+        keep_if_better(search);
         return;
     }
     for (int i = 0; i < search->divisor_count && search->divisors[i] <= ceiling; i++) {
@@ -57,9 +71,7 @@ static void extend(struct search *search, int position, int rest)
         if (rest % factor != 0 || power(factor, places) < rest)
             continue; /* the later factors are no larger, and could not make up the rest */
 
-        /* A list that starts higher than the best wins a tie, having the smaller ratio. */
-        int least_useful =
-            larger(1, trial[0] - search->best_spread + (trial[0] == search->best[0]));
+        int least_useful = larger(1, trial[0] - search->best_spread);
         if (factor < least_useful || power(least_useful, places - 1) > rest / factor)
             continue;
         extend(search, position + 1, rest / factor);
@@ -70,7 +82,6 @@ void balance_factors(int product, int count, int factors[])
 {
     struct search search = {.count = count, .best = factors, .best_spread = INT_MAX};
 
-    factors[0] = 0;
     list_divisors(&search, product);
     extend(&search, 0, product);
 }

@@ -5,6 +5,6 @@
 enum { MOST_FACTORS = 31 };
 
 /* Writes `product` as `count` factors (1 to MOST_FACTORS), largest first, with the least possible
- * difference between the largest and the smallest. Of equally good ways, it takes the one with the
- * least ratio between those two, and then the one whose early factors are smallest. */
+ * difference between the largest and the smallest. Of equally good ways, it takes the one whose
+ * small factors are largest: 5040 is 21 x 16 x 15 rather than 20 x 18 x 14. */
 void balance_factors(int product, int count, int factors[]);
