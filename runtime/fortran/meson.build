@@ -1,0 +1,30 @@
+# The Fortran interface. The library is plain C; gfortran is needed only to make mpi.mod, whose
+# format is its own. adapters.h says why the byte order matters.
+gfortran = find_program('gfortran', required: false)
+if not gfortran.found() or host_machine.endian() != 'little'
+  subdir_done()
+endif
+
+includedir = get_option('includedir')
+fortran_generated = custom_target(
+  input: [mpi_h, 'adapters.h'], output: ['entries.c', 'mpif.h', 'mpi.f90'],
+  command: [find_program('generate.py'), '@INPUT@', '@OUTDIR@'], depend_files: 'arguments.py',
+  env: {'PYTHONDONTWRITEBYTECODE': '1'}, install: true, install_dir: [false, includedir, false])
+
+fortran_module = custom_target(
+  input: fortran_generated[2], output: 'mpi.mod',
+  command: [gfortran, '-fsyntax-only', '-J', '@OUTDIR@', '@INPUT@'],
+  install: true, install_dir: includedir)
+
+fortran_exports = meson.current_source_dir() / 'exports.map'
+libfortran = shared_library(
+  'glass_fortran', 'adapters.c', 'callbacks.c', 'convert.c', fortran_generated[0],
+  include_directories: runtime_includes, dependencies: [mpi_dep, dependency('threads')],
+  link_args: ['-Wl,--version-script=' + fortran_exports], link_depends: fortran_exports,
+  soversion: 1, install: true, install_rpath: '$ORIGIN')
+
+# For the compiler wrappers. mpif.h declares no interfaces, so without the flag gfortran refuses a
+# file that sends an INTEGER in one place and a REAL in another.
+fortran_wrapper_names = ['mpif77', 'mpif90', 'mpifort']
+fortran_wrapper_flags = '-fallow-argument-mismatch'
+fortran_wrapper_libraries = '-lglass_fortran'
