@@ -40,7 +40,7 @@ int adapt_Type_create_keyval(copy_function *type_copy_attr_fn, delete_function *
 int adapt_Keyval_create(copy_function *copy_fn, delete_function *delete_fn, int *keyval,
                         int extra_state);
 int adapt_Grequest_start(query_function *query_fn, free_function *free_fn,
-                         cancel_function *cancel_fn, MPI_Aint extra_state, MPI_Request *request);
+                         cancel_function *cancel_fn, MPI_Aint *extra_state, MPI_Request *request);
 
 /* The names that MPI-3 removed. Their addresses are plain INTEGERs, so MPI_ADDRESS gives only the
  * low half of one: enough for the differences that describe a structure. */

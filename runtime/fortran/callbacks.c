@@ -136,7 +136,7 @@ struct request_callbacks {
     query_function *query;
     free_function *free;
     cancel_function *cancel;
-    MPI_Aint state;
+    MPI_Aint *state; /* the program's own variable, which the procedures may change */
 };
 
 static int query_request(void *record, MPI_Status *status)
@@ -144,7 +144,7 @@ static int query_request(void *record, MPI_Status *status)
     struct request_callbacks *callbacks = record;
     int error = MPI_SUCCESS;
 
-    callbacks->query(&callbacks->state, status, &error);
+    callbacks->query(callbacks->state, status, &error);
     return error;
 }
 
@@ -153,7 +153,7 @@ static int free_request(void *record)
     struct request_callbacks *callbacks = record;
     int error = MPI_SUCCESS;
 
-    callbacks->free(&callbacks->state, &error);
+    callbacks->free(callbacks->state, &error);
     free(callbacks);
     return error;
 }
@@ -163,12 +163,12 @@ static int cancel_request(void *record, int complete)
     struct request_callbacks *callbacks = record;
     int error = MPI_SUCCESS;
 
-    callbacks->cancel(&callbacks->state, &complete, &error);
+    callbacks->cancel(callbacks->state, &complete, &error);
     return error;
 }
 
 int adapt_Grequest_start(query_function *query_fn, free_function *free_fn,
-                         cancel_function *cancel_fn, MPI_Aint extra_state, MPI_Request *request)
+                         cancel_function *cancel_fn, MPI_Aint *extra_state, MPI_Request *request)
 {
     struct request_callbacks *callbacks = fortran_allocate(1, sizeof *callbacks);
 

@@ -1,0 +1,107 @@
+"""Fortran programs, built with the installed wrappers and run under mpiexec."""
+
+import re
+import struct
+import subprocess
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+JACOBI = HERE.parents[1] / "apps/lessons/fortran/jacobi.f90"
+
+
+@pytest.fixture(autouse=True)
+def needs_fortran(prefix):
+    if not (prefix / "bin/mpifort").exists():
+        pytest.skip("built without gfortran")
+
+
+@pytest.fixture
+def fortran(prefix, tmp_path):
+    """Compile a file, or the text of a free-form program, into ./program."""
+
+    def compile_program(source, *flags, wrapper="mpifort", check=True):
+        if isinstance(source, str):
+            (tmp_path / "program.f90").write_text(source)
+            source = "program.f90"
+        command = [prefix / "bin" / wrapper, source, "-o", "program", *flags]
+        result = subprocess.run(command, cwd=tmp_path, text=True, capture_output=True, check=False)
+        assert result.returncode == 0 or not check, result.stderr
+        return result
+
+    return compile_program
+
+
+def output_of(result):
+    assert (result.returncode, result.stderr) == (0, ""), result.stdout
+    return result.stdout
+
+
+def test_an_old_program_needs_no_flags(fortran, mpiexec):
+    fortran(HERE / "old_style.f", wrapper="mpif77")
+    assert output_of(mpiexec("-n", 2, "./program")) == "2.5 7 1.5 hello\n"
+
+
+@pytest.mark.parametrize("flags", [["-DUSE_MODULE", "-O2"], []], ids=["module", "mpif.h"])
+def test_every_kind_of_argument(fortran, mpiexec, tmp_path, flags):
+    fortran(HERE / "conversions.F90", *flags, wrapper="mpif90")
+    assert output_of(mpiexec("-n", 3, "./program")) == "all good\n"
+    assert (tmp_path / "ranks.bin").read_bytes() == struct.pack(">3i", 0, 1, 2)
+
+
+def test_jacobi_gives_one_answer_on_any_number_of_ranks(fortran, mpiexec):
+    assert fortran(JACOBI, "-O2", "-std=f2008", "-Wall", "-Wno-uninitialized").stderr == ""
+    serial = output_of(mpiexec("-n", 1, "./program"))
+    assert float(serial.split()[-1]) < 1e-6
+    for ranks, transport in [(2, "shm"), (4, "tcp"), (7, "shm")]:
+        assert output_of(mpiexec("-n", ranks, "--transport", transport, "./program")) == serial
+
+
+def test_the_module_catches_a_forgotten_ierror(fortran):
+    result = fortran("use mpi\ncall MPI_Barrier(MPI_COMM_WORLD)\nend\n", check=False)
+    assert result.returncode != 0
+    assert "ierror" in result.stderr
+
+
+def test_a_program_may_replace_a_routine(fortran, mpiexec):
+    fortran("""
+        include 'mpif.h'
+        call MPI_Init(ierror)
+        call MPI_Barrier(MPI_COMM_WORLD, ierror)
+        call MPI_Finalize(ierror)
+        end
+        subroutine MPI_Barrier(icomm, ierror)
+        call PMPI_Barrier(icomm, ierror)
+        print '(a, i0)', 'barrier gave ', ierror
+        end
+    """)
+    assert output_of(mpiexec("-n", 1, "./program")) == "barrier gave 0\n"
+
+
+def test_a_deadlock_report_names_the_fortran_line(fortran, mpiexec):
+    fortran(
+        """use mpi
+        call MPI_Init(ierror)
+        call MPI_Comm_rank(MPI_COMM_WORLD, me, ierror)
+        call MPI_Recv(x, 1, MPI_REAL, 1 - me, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE, ierror)
+        call MPI_Finalize(ierror)
+        end
+        """,
+        "-g",
+    )
+    result = mpiexec("-n", 2, "./program")
+    assert result.returncode != 0
+    assert re.search(r"MPI_Recv.*program\.f90:4", result.stderr)
+
+
+def test_every_c_function_has_a_fortran_twin(prefix):
+    def exported(library):
+        command = ["nm", "-D", "--defined-only", "-j", prefix / "lib" / library]
+        return set(subprocess.check_output(command, text=True).split())
+
+    only_in_c = re.compile(r".*_(c|toint|fromint)|P?MPI_T_.*")
+    wanted = {
+        f"{name.lower()}_" for name in exported("libmpi_abi.so") if not only_in_c.fullmatch(name)
+    }
+    assert wanted - exported("libglass_fortran.so") == set()
