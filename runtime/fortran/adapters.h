@@ -8,7 +8,8 @@
 
 #include <mpi.h>
 
-/* Fortran has no argc and argv, no zero at the end of a string, and no use for a buffer's address. */
+/* Fortran has no argc and argv, no zero at the end of a string, and no use for a buffer's address.
+ */
 int adapt_Init(void);
 int adapt_Init_thread(int required, int *provided);
 int adapt_Info_create_env(MPI_Info *info);

@@ -127,7 +127,7 @@ def string(parameter: Parameter, function: Function) -> Argument:
     argument = Argument(f"character(*) :: {name}", "char *", f"c_{name}", has_length=True)
     if parameter.constant:
         trim_start = "true" if function.name.startswith("Info_") else "false"
-        argument.before = f"char *c_{name} = c_string({name}, {name}_length, {trim_start});"
+        argument.before = f"char *c_{name} = trimmed({name}, {name}_length, {trim_start});"
         argument.after = f"free(c_{name});"
     else:
         # No string is longer than the version. The mark tells whether the call wrote anything.

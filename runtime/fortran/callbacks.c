@@ -24,8 +24,9 @@ static struct key_callbacks *keep(struct key_callbacks wanted)
 
     pthread_mutex_lock(&mutex);
     for (each = kept; each; each = each->next)
-        if (each->copy == wanted.copy && each->delete == wanted.delete &&
-            each->state == wanted.state && each->narrow == wanted.narrow)
+        if (each->copy == wanted.copy &&
+            each->delete == wanted.delete &&each->state == wanted.state &&
+            each->narrow == wanted.narrow)
             break;
     if (!each) {
         wanted.next = kept;
@@ -57,12 +58,15 @@ static int delete_value(int owner, int keyval, void *value, struct key_callbacks
 
 static int copy_for_comm(MPI_Comm comm, int keyval, void *key, void *value, void *copy, int *flag)
 {
-    return copy_value(PMPI_Comm_toint(comm), keyval, *(struct key_callbacks *)key, value, copy, flag);
+    return copy_value(PMPI_Comm_toint(comm), keyval, *(struct key_callbacks *)key, value, copy,
+                      flag);
 }
 
-static int copy_for_type(MPI_Datatype type, int keyval, void *key, void *value, void *copy, int *flag)
+static int copy_for_type(MPI_Datatype type, int keyval, void *key, void *value, void *copy,
+                         int *flag)
 {
-    return copy_value(PMPI_Type_toint(type), keyval, *(struct key_callbacks *)key, value, copy, flag);
+    return copy_value(PMPI_Type_toint(type), keyval, *(struct key_callbacks *)key, value, copy,
+                      flag);
 }
 
 static int delete_for_comm(MPI_Comm comm, int keyval, void *value, void *key)
@@ -75,22 +79,27 @@ static int delete_for_type(MPI_Datatype type, int keyval, void *value, void *key
     return delete_value(PMPI_Type_toint(type), keyval, value, *(struct key_callbacks *)key);
 }
 
-int adapt_Comm_create_keyval(copy_function *copy, delete_function *delete, int *keyval, MPI_Aint state)
+int adapt_Comm_create_keyval(copy_function *copy, delete_function *delete, int *keyval,
+                             MPI_Aint state)
 {
-    return MPI_Comm_create_keyval(copy_for_comm, delete_for_comm, keyval,
-                                  keep((struct key_callbacks){copy, delete, state, .narrow = false}));
+    return MPI_Comm_create_keyval(
+        copy_for_comm, delete_for_comm, keyval,
+        keep((struct key_callbacks){copy, delete, state, .narrow = false}));
 }
 
-int adapt_Type_create_keyval(copy_function *copy, delete_function *delete, int *keyval, MPI_Aint state)
+int adapt_Type_create_keyval(copy_function *copy, delete_function *delete, int *keyval,
+                             MPI_Aint state)
 {
-    return MPI_Type_create_keyval(copy_for_type, delete_for_type, keyval,
-                                  keep((struct key_callbacks){copy, delete, state, .narrow = false}));
+    return MPI_Type_create_keyval(
+        copy_for_type, delete_for_type, keyval,
+        keep((struct key_callbacks){copy, delete, state, .narrow = false}));
 }
 
 int adapt_Keyval_create(copy_function *copy, delete_function *delete, int *keyval, int state)
 {
-    return MPI_Comm_create_keyval(copy_for_comm, delete_for_comm, keyval,
-                                  keep((struct key_callbacks){copy, delete, state, .narrow = true}));
+    return MPI_Comm_create_keyval(
+        copy_for_comm, delete_for_comm, keyval,
+        keep((struct key_callbacks){copy, delete, state, .narrow = true}));
 }
 
 /* The predefined callbacks. In Fortran they are real procedures, which programs may call. */
@@ -103,7 +112,8 @@ void mpi_null_copy_fn_(int *owner, int *keyval, void *state, void *value, void *
     *ierror = MPI_SUCCESS;
 }
 
-void mpi_dup_fn_(int *owner, int *keyval, void *state, void *value, void *copy, int *flag, int *ierror)
+void mpi_dup_fn_(int *owner, int *keyval, void *state, void *value, void *copy, int *flag,
+                 int *ierror)
 {
     mpi_null_copy_fn_(owner, keyval, state, value, copy, flag, ierror);
     memmove(copy, value, sizeof(int));

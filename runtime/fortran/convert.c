@@ -56,7 +56,7 @@ void *fortran_allocate(int count, size_t size)
     return memory;
 }
 
-char *c_string(const char *string, size_t length, bool trim_start)
+char *trimmed(const char *string, size_t length, bool trim_start)
 {
     while (length > 0 && string[length - 1] == ' ')
         length--;

@@ -26,7 +26,7 @@ extern _Thread_local const void *fortran_caller __attribute__((tls_model("initia
 void *fortran_allocate(int count, size_t size);
 
 /* A Fortran string has no final zero, and is padded with blanks. */
-char *c_string(const char *string, size_t length, bool trim_start);
+char *trimmed(const char *string, size_t length, bool trim_start);
 void fortran_string(char *string, size_t length, const char *text);
 
 MPI_Request *c_requests(const int *requests, int count);
