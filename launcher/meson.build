@@ -11,6 +11,8 @@ launcher_sources = files(
   'support.c',
 )
 
+subdir('diagnosis')
+
 launcher_library = static_library('launcher', launcher_sources,
   include_directories: launcher_includes, dependencies: launcher_dependencies)
 launcher_dep = declare_dependency(link_with: launcher_library,

@@ -1,0 +1,7 @@
+source_line_dep = declare_dependency(
+  sources: files('source_line.c'), include_directories: launcher_includes,
+  dependencies: dependency('libdw'),
+)
+module_directory = get_option('libdir') / 'glass'
+source_line_module = shared_module('source-line', name_prefix: 'glass-', dependencies: source_line_dep,
+                                   install: true, install_dir: module_directory)
