@@ -27,12 +27,8 @@ foreach plugin : ['transports/verbs', 'transports/ofi']
     subdir(plugin)
   endif
 endforeach
-if fs.exists('launcher/meson.build')
-  subdir('launcher')
-endif
-if fs.exists('runtime/fortran/meson.build')
-  subdir('runtime/fortran')
-endif
+subdir('runtime/fortran')
+subdir('launcher')
 if fs.exists('apps/meson.build')
   subdir('apps')
 endif

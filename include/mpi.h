@@ -1429,6 +1429,27 @@ int MPI_File_write_shared(MPI_File fh, const void *buf, int count, MPI_Datatype 
 int MPI_File_write_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype,
                             MPI_Status *status);
 
+/* Handles to and from Fortran under their older names, which the ABI leaves out. */
+
+#define MPI_Comm_c2f       MPI_Comm_toint
+#define MPI_Comm_f2c       MPI_Comm_fromint
+#define MPI_Errhandler_c2f MPI_Errhandler_toint
+#define MPI_Errhandler_f2c MPI_Errhandler_fromint
+#define MPI_File_c2f       MPI_File_toint
+#define MPI_File_f2c       MPI_File_fromint
+#define MPI_Group_c2f      MPI_Group_toint
+#define MPI_Group_f2c      MPI_Group_fromint
+#define MPI_Info_c2f       MPI_Info_toint
+#define MPI_Info_f2c       MPI_Info_fromint
+#define MPI_Message_c2f    MPI_Message_toint
+#define MPI_Message_f2c    MPI_Message_fromint
+#define MPI_Op_c2f         MPI_Op_toint
+#define MPI_Op_f2c         MPI_Op_fromint
+#define MPI_Request_c2f    MPI_Request_toint
+#define MPI_Request_f2c    MPI_Request_fromint
+#define MPI_Type_c2f       MPI_Type_toint
+#define MPI_Type_f2c       MPI_Type_fromint
+
 /* Outside the subset: each of these raises MPI_ERR_UNSUPPORTED_OPERATION. */
 
 int MPI_Abi_get_fortran_booleans(int logical_size, void *logical_true, void *logical_false,
