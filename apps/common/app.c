@@ -2,6 +2,7 @@
 #include "app.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +23,7 @@ void app_start(const char *name, int *argc, char ***argv)
     app.comm = MPI_COMM_WORLD;
     MPI_Comm_rank(app.comm, &app.rank);
     MPI_Comm_size(app.comm, &app.size);
+    signal(SIGXFSZ, SIG_IGN); /* a file-size limit then fails the write, as a full disk does */
     has_terminal = isatty(STDERR_FILENO);
     next_progress_time = MPI_Wtime() + 1;
 }

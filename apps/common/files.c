@@ -4,7 +4,6 @@
 #include "app.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +13,7 @@
 
 static const char *given_name;
 static char final_name[PATH_MAX];
-static char temporary_name[PATH_MAX + 32];
+static char temporary_name[OUTPUT_NAME_SIZE];
 
 bool has_extension(const char *path, const char *extension)
 {
@@ -89,7 +88,6 @@ FILE *output_open(const char *path)
         snprintf(final_name, sizeof final_name, "%s", path);
     snprintf(temporary_name, sizeof temporary_name, "%s.partial-%d", final_name, (int)getpid());
     remove_when_interrupted();
-    signal(SIGXFSZ, SIG_IGN); /* a file-size limit then fails the write, as a full disk does */
 
     FILE *file = exists && access(path, W_OK) != 0 ? NULL : fopen(temporary_name, "wb");
     if (!file)

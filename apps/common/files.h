@@ -5,6 +5,7 @@
 #ifndef FILES_H
 #define FILES_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -19,6 +20,8 @@ FILE *input_open(const char *path, size_t *bytes);
 
 /* Collective. Ends the job now, not after a long run, if the root could not write `path`. */
 void output_check(const char *path);
+
+enum { OUTPUT_NAME_SIZE = PATH_MAX + 32 };
 
 /* One output is open at a time. Closing gives it its name, unless it is not `complete`. */
 FILE *output_open(const char *path);

@@ -135,8 +135,7 @@ MPI_Datatype grid_owned_type(const struct grid *grid)
 struct field grid_scatter(const struct grid *grid, const struct field *whole)
 {
     struct field part = field_create(grid->local);
-    struct box all = {.end = {part.shape.size[Z], part.shape.size[Y], part.shape.size[X]}};
-    MPI_Datatype mine = box_type(part.shape, all, MPI_ORDER_C, MPI_DOUBLE);
+    MPI_Datatype mine = box_type(part.shape, box_of_all(part.shape), MPI_ORDER_C, MPI_DOUBLE);
     MPI_Request request;
 
     MPI_Irecv(part.cells, 1, mine, ROOT, TAG_SCATTER, grid->comm, &request);

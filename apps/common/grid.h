@@ -23,6 +23,11 @@ struct box {
     int start[AXES], end[AXES];
 };
 
+static inline struct box box_of_all(struct shape shape)
+{
+    return (struct box){.end = {shape.size[Z], shape.size[Y], shape.size[X]}};
+}
+
 struct grid {
     MPI_Comm comm;
     int rank, size;

@@ -19,7 +19,6 @@
 enum {
     MAGIC_SIZE = 6,
     MAX_TEXT = 4096,
-    WRITTEN_HEADER_SIZE = 128, /* the format asks for a multiple of 64 */
     HOST_IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
 };
 
@@ -207,9 +206,9 @@ bool npy_read(const char *path, struct field *field)
     return success;
 }
 
-long npy_write_header(FILE *file, struct shape shape)
+void npy_write_header(FILE *file, struct shape shape)
 {
-    const unsigned char version_and_length[] = {1, 0, WRITTEN_HEADER_SIZE - MAGIC_SIZE - 4, 0};
+    const unsigned char version_and_length[] = {1, 0, NPY_WRITTEN_HEADER_SIZE - MAGIC_SIZE - 4, 0};
     int length = fprintf(file, MAGIC);
 
     length += (int)fwrite(version_and_length, 1, sizeof version_and_length, file);
@@ -217,8 +216,7 @@ long npy_write_header(FILE *file, struct shape shape)
                       HOST_IS_BIG_ENDIAN ? '>' : '<');
     for (int axis = first_axis(shape); axis < AXES; axis++)
         length += fprintf(file, "%d,", shape.size[axis]);
-    fprintf(file, "%-*s\n", WRITTEN_HEADER_SIZE - length - 1, ")}");
-    return WRITTEN_HEADER_SIZE;
+    fprintf(file, "%-*s\n", NPY_WRITTEN_HEADER_SIZE - length - 1, ")}");
 }
 
 bool npy_write(const char *path, const struct field *field)

@@ -22,8 +22,8 @@ FILE *npy_open(const char *path, struct npy_header *header);
 /* Fills `field` from as many items, which are laid out as the header says. */
 void npy_decode(const struct npy_header *header, const unsigned char *items, struct field *field);
 
-/* Returns the number of bytes written, which is where the data begin. */
-long npy_write_header(FILE *file, struct shape shape);
+enum { NPY_WRITTEN_HEADER_SIZE = 128 }; /* the format asks for a multiple of 64 */
+void npy_write_header(FILE *file, struct shape shape);
 
 /* A whole file, on one rank. */
 bool npy_read(const char *path, struct field *field);
