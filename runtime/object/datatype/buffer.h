@@ -21,7 +21,7 @@ static inline int64_t buffer_size(struct buffer buffer)
 /* Whether the packed form already lies in memory, at buffer_start. */
 static inline bool buffer_is_contiguous(struct buffer buffer)
 {
-    return buffer.type->contiguous;
+    return buffer.type->contiguous || (buffer.count == 1 && layout_is_run(&buffer.type->layout));
 }
 
 static inline char *buffer_start(struct buffer buffer)
@@ -48,3 +48,7 @@ void buffer_unpack(struct buffer to, int64_t position, const void *from, int64_t
 
 /* Copies as much as both hold, whatever their datatypes. */
 void buffer_copy(struct buffer to, struct buffer from);
+
+/* Whether two of its entries share a byte, which is an error in a buffer that is received into.
+ * It never says so wrongly; of an irregular buffer it examines the first million runs. */
+bool buffer_overlaps(struct buffer buffer);

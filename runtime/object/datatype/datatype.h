@@ -1,9 +1,27 @@
-/* A datatype says where the bytes of one element lie in memory. */
+/* A datatype says where the bytes of one element lie in memory, and what they are.
+ *
+ * The standard defines it as a type map, a list of (primitive type, displacement) pairs. That list
+ * can be billions long, so it is kept as two small trees: the layout has the displacements, and
+ * the signature has the types. Both are fixed when the type is made (builder.h). */
 #pragma once
 
+#include "object/attribute.h"
+#include "object/datatype/layout.h"
+#include "object/datatype/predefined.h"
+#include "object/datatype/signature.h"
 #include "object/object.h"
 
 #include <mpi.h>
+
+/* The constructor's arguments, for MPI_Type_get_contents. */
+enum argument_kind { ARGUMENT_INTEGER, ARGUMENT_ADDRESS, ARGUMENT_LARGE_COUNT, ARGUMENT_KINDS };
+
+struct recipe {
+    int combiner;
+    int64_t *numbers[ARGUMENT_KINDS], number_count[ARGUMENT_KINDS];
+    struct datatype **types; /* retained */
+    int64_t type_count;
+};
 
 struct datatype {
     struct object object;
@@ -15,9 +33,33 @@ struct datatype {
     /* Any number of elements is one run of bytes, in order, that begins at true_lb. */
     bool contiguous;
 
+    /* Within one element, each byte lies above the one that is sent before it. */
+    bool ascending;
+
+    /* lb and extent come from MPI_Type_create_resized, here or in a type that this one uses. */
+    bool resized;
+    int alignment; /* of its strictest primitive */
+
     /* The one predefined type (pair types too) that it is built from, or NULL if there are several
      * or none. A predefined type names itself. */
     struct datatype *basic;
+
+    /* For predefined types only. */
+    enum type_class type_class;
+    enum arithmetic arithmetic;
+    const char *standard_name;
+
+    struct layout layout;
+    struct signature signature;
+
+    /* What the two trees point into: its own list of parts, and the types that it retains. */
+    struct layout *parts;
+    struct datatype **sources;
+    int64_t source_count;
+    struct datatype *next_to_destroy;
+
+    struct recipe recipe;
+    struct attributes attributes;
     char name[MPI_MAX_OBJECT_NAME];
 };
 
@@ -26,6 +68,14 @@ static inline struct datatype *datatype_predefined(MPI_Datatype handle)
 {
     return handle_lookup(handle, KIND_DATATYPE);
 }
+
+static inline bool datatype_is_predefined(const struct datatype *type)
+{
+    return type->standard_name != NULL;
+}
+
+/* An empty, uncommitted type, for the builder. */
+struct datatype *datatype_create(void);
 
 /* For messages: its name, or a description if it has none. Valid until the next call. */
 const char *datatype_label(const struct datatype *type);
