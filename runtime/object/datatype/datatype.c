@@ -14,6 +14,7 @@ static void free_datatype(struct datatype *type)
         object_release(type->recipe.types[i]);
     for (int kind = 0; kind < ARGUMENT_KINDS; kind++)
         free(type->recipe.numbers[kind]);
+    attributes_discard(&type->attributes);
     free(type->recipe.types);
     free(type->sources);
     free(type->signature.members);

@@ -12,6 +12,7 @@
 #include "object/object.h"
 
 #include <mpi.h>
+#include <stddef.h>
 
 /* The constructor's arguments, for MPI_Type_get_contents. */
 enum argument_kind { ARGUMENT_INTEGER, ARGUMENT_ADDRESS, ARGUMENT_LARGE_COUNT, ARGUMENT_KINDS };
