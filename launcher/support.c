@@ -1,5 +1,7 @@
-/* Memory, text and numbers for the launcher. */
+/* Errors, text and numbers for the launcher. */
 #include "support.h"
+
+#include "base/job.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -9,45 +11,34 @@
 #include <string.h>
 #include <unistd.h>
 
-void die(int status, const char *format, ...)
+static void complain(const char *format, va_list arguments)
 {
     char text[2048];
+
+    vsnprintf(text, sizeof text, format, arguments);
+    fprintf(stderr, "mpiexec: %s\n", text);
+    fflush(stdout);
+}
+
+void die(int status, const char *format, ...)
+{
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    complain(format, arguments);
     va_end(arguments);
-    fprintf(stderr, "mpiexec: %s\n", text);
-    fflush(NULL);
     _exit(status);
 }
 
-static void *checked(void *memory)
+/* The allocators of runtime/base give up through this. Their own version speaks as a rank. */
+void job_fail(const char *format, ...)
 {
-    if (!memory)
-        die(STATUS_FAILED, "out of memory");
-    return memory;
-}
-
-void *allocate(size_t count, size_t size)
-{
-    return checked(calloc(count ? count : 1, size));
-}
-
-void *reallocate(void *array, size_t count, size_t size)
-{
-    return checked(reallocarray(array, count, size));
-}
-
-char *format_text(const char *format, ...)
-{
-    char *text;
     va_list arguments;
 
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    complain(format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : text);
+    _exit(STATUS_FAILED);
 }
 
 bool starts_with(const char *text, const char *prefix)
@@ -98,7 +89,7 @@ const char *own_path(void)
 void words_add(struct words *words, const char *word)
 {
     words->items = reallocate(words->items, words->count + 2, sizeof *words->items);
-    words->items[words->count++] = checked(strdup(word));
+    words->items[words->count++] = format_text("%s", word);
     words->items[words->count] = NULL;
 }
 

@@ -1,6 +1,8 @@
-/* Memory, text and numbers for the launcher. Running out of memory ends the program, so no caller
- * checks for it; the ranks then die with their parent. */
+/* Errors, text and numbers for the launcher. It shares the runtime's allocators, which end the
+ * program when memory runs out; the ranks then die with their parent. */
 #pragma once
+
+#include "base/memory.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,10 +21,6 @@ enum {
 
 /* Prints "mpiexec: ..." and exits. */
 _Noreturn void die(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-void *allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
-void *reallocate(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
-char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
 bool starts_with(const char *text, const char *prefix);
 

@@ -154,7 +154,7 @@ char *host_list_parse(struct host_list *list, const char *text, size_t length, i
 void host_list_read(struct host_list *list, const char *path)
 {
     FILE *file = fopen(path, "re");
-    char *text = reallocate(NULL, LONGEST_FILE + 1, 1);
+    char *text = allocate(LONGEST_FILE + 1);
     size_t length = file ? fread(text, 1, LONGEST_FILE + 1, file) : 0;
     int line;
 

@@ -4,6 +4,7 @@
  * a cable was cut, it kills its ranks and exits. If it is killed itself, the kernel kills them. */
 #include "host/agent.h"
 
+#include "base/clock.h"
 #include "host/host.h"
 #include "host/network.h"
 #include "io/frame.h"
@@ -79,7 +80,7 @@ static void on_job_message(const struct message *message)
 {
     job_is_suspended = message->kind == MESSAGE_SIGNAL && message->value == SIGSTOP;
     if (message->kind == MESSAGE_PING)
-        send_frame(&(struct message){.kind = MESSAGE_PONG, .value = loop_now()});
+        send_frame(&(struct message){.kind = MESSAGE_PONG, .value = clock_nanoseconds()});
     else if (message->kind == MESSAGE_PATIENCE)
         patience = message->value;
     else

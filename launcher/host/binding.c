@@ -35,7 +35,7 @@ static void find_places(enum binding binding)
     if (sched_getaffinity(0, sizeof allowed, &allowed) < 0)
         return;
     cpu_count = CPU_COUNT(&allowed);
-    places = allocate(cpu_count, sizeof *places);
+    places = allocate_array(cpu_count, sizeof *places);
     for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
         if (!CPU_ISSET(cpu, &allowed))
             continue;
@@ -53,7 +53,7 @@ static void find_places(enum binding binding)
  */
 static void split_into_threads(void)
 {
-    cpu_set_t *threads = allocate(cpu_count, sizeof *threads);
+    cpu_set_t *threads = allocate_array(cpu_count, sizeof *threads);
 
     for (int count = 0, core = 0; count < cpu_count; core = (core + 1) % place_count)
         for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)

@@ -10,7 +10,7 @@
 static void make_room(struct bytes *bytes, size_t more)
 {
     size_t capacity = 2 * bytes->length + more;
-    char *storage = reallocate(NULL, capacity, 1);
+    char *storage = allocate(capacity);
 
     if (bytes->length)
         memcpy(storage, bytes->front, bytes->length);

@@ -2,6 +2,7 @@
  * just before it is called: so one callback may stop a watch whose event is in the same batch. */
 #include "io/loop.h"
 
+#include "base/clock.h"
 #include "support.h"
 
 #include <errno.h>
@@ -9,7 +10,6 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/signalfd.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { NANOSECONDS_PER_MILLISECOND = 1000000, LONGEST_WAIT_MILLISECONDS = 1000000 };
@@ -64,17 +64,9 @@ void watch_stop(struct watch *watch)
     watch->active = false;
 }
 
-int64_t loop_now(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
-
 void timer_start(struct timer *timer, double seconds, callback *expired, void *context)
 {
-    int64_t due = loop_now() + (int64_t)(seconds * 1e9);
+    int64_t due = clock_nanoseconds() + (int64_t)(seconds * 1e9);
     struct timer **link = &timers;
 
     timer_stop(timer);
@@ -97,7 +89,7 @@ void timer_stop(struct timer *timer)
 
 static void fire_timers(void)
 {
-    int64_t now = loop_now();
+    int64_t now = clock_nanoseconds();
 
     while (!quitting && timers && timers->due <= now) {
         struct timer *timer = timers;
@@ -111,7 +103,7 @@ static int milliseconds_to_next_timer(void)
 {
     if (!timers)
         return -1;
-    int64_t left = (timers->due - loop_now()) / NANOSECONDS_PER_MILLISECOND + 1;
+    int64_t left = (timers->due - clock_nanoseconds()) / NANOSECONDS_PER_MILLISECOND + 1;
     if (left > LONGEST_WAIT_MILLISECONDS)
         return LONGEST_WAIT_MILLISECONDS;
     return left < 0 ? 0 : (int)left;

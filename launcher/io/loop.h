@@ -38,8 +38,6 @@ void timer_stop(struct timer *timer);
 /* The handler is an ordinary callback, so it may call anything. */
 void loop_on_signal(int signal_number, void (*handler)(int signal_number));
 
-int64_t loop_now(void); /* CLOCK_MONOTONIC, in nanoseconds */
-
 void loop_open(void);
 void loop_run(void); /* until loop_quit */
 void loop_quit(void);

@@ -327,7 +327,7 @@ void cluster_start(const struct options *job, const struct placement *places,
     placement = places;
     send_to_job = to_job;
     host_count = placement->hosts.count;
-    hosts = allocate(host_count, sizeof *hosts);
+    hosts = allocate_array(host_count, sizeof *hosts);
     for (int i = 0; i < host_count; i++) {
         hosts[i].name = placement->hosts.items[i];
         if (strcmp(hosts[i].name, own_host_name()) == 0)

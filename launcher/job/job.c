@@ -6,6 +6,7 @@
  * failure is reported and gives the exit status: the later ones are nearly always its echoes. */
 #include "job/job.h"
 
+#include "base/clock.h"
 #include "io/loop.h"
 #include "io/process.h"
 #include "job/cluster.h"
@@ -258,12 +259,13 @@ static void quit_loop(void *unused)
 
 static void tell_to_end(enum ending_cause cause, int status)
 {
-    if (phase == OVER || (told_to_end_at && loop_now() - told_to_end_at > REPEAT_NANOSECONDS)) {
+    if (phase == OVER ||
+        (told_to_end_at && clock_nanoseconds() - told_to_end_at > REPEAT_NANOSECONDS)) {
         job_mark_failed(status);
         job_send_signal(ALL_RANKS, SIGKILL);
         loop_quit();
     } else if (!told_to_end_at) {
-        told_to_end_at = loop_now();
+        told_to_end_at = clock_nanoseconds();
         end(cause, NO_RANK, status);
     }
 }
@@ -362,7 +364,7 @@ int job_run(struct options *options, const struct observer *const *job_observers
 
     observers = job_observers;
     placement = cluster_place(options);
-    has_exited = allocate(placement.size, sizeof *has_exited);
+    has_exited = allocate_array(placement.size, sizeof *has_exited);
     open_pmi_server();
     output_open(options->tag_output, cluster_give_credit, on_output_failed);
     handle_signals();

@@ -46,7 +46,7 @@ static bool store_part(struct copy *copy, const struct message *part)
 void journal_receive(const struct message *message)
 {
     if (!copies)
-        copies = allocate(job_size(), sizeof *copies);
+        copies = allocate_array(job_size(), sizeof *copies);
     struct copy *copy = &copies[message->rank];
 
     if (message->kind == MESSAGE_JOURNAL) {

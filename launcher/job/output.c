@@ -42,7 +42,7 @@ static void (*on_failed)(int fd, int error);
 static void enqueue(int fd, const char *text, size_t length)
 {
     if (!first || last->fd != fd) {
-        struct piece *piece = allocate(1, sizeof *piece);
+        struct piece *piece = allocate_array(1, sizeof *piece);
 
         piece->fd = fd;
         *(first ? &last->next : &first) = piece;

@@ -213,7 +213,7 @@ struct pmi_event pmi_server_handle(struct pmi_server *server, int rank, const ch
 
 void pmi_server_open(struct pmi_server *server)
 {
-    server->clients = allocate(server->size, sizeof *server->clients);
+    server->clients = allocate_array(server->size, sizeof *server->clients);
 }
 
 void pmi_server_close(struct pmi_server *server)

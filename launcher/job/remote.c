@@ -8,6 +8,7 @@
  * readings, which gives the offset to within half the round trip: the shortest trip wins. */
 #include "job/remote.h"
 
+#include "base/clock.h"
 #include "command/slurm.h"
 #include "host/network.h"
 #include "io/frame.h"
@@ -147,13 +148,13 @@ void remote_send(struct remote *remote, const struct message *message)
 
 static void ping(struct remote *remote)
 {
-    remote->ping_sent_at = loop_now();
+    remote->ping_sent_at = clock_nanoseconds();
     remote_send(remote, &(struct message){.kind = MESSAGE_PING});
 }
 
 static void on_pong(struct remote *remote, int64_t agent_clock)
 {
-    int64_t trip = loop_now() - remote->ping_sent_at;
+    int64_t trip = clock_nanoseconds() - remote->ping_sent_at;
 
     if (remote->pongs++ == 0 || trip < remote->shortest_trip) {
         remote->shortest_trip = trip;
@@ -357,7 +358,7 @@ static void start_carrier(struct remote *remote)
 struct remote *remote_open(const char *host, const struct options *options, int job_size,
                            remote_handler *handler, void *context)
 {
-    struct remote *remote = allocate(1, sizeof *remote);
+    struct remote *remote = allocate_array(1, sizeof *remote);
 
     *remote = (struct remote){.host = host,
                               .job_size = job_size,
