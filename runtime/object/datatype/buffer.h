@@ -49,6 +49,7 @@ void buffer_unpack(struct buffer to, int64_t position, const void *from, int64_t
 /* Copies as much as both hold, whatever their datatypes. */
 void buffer_copy(struct buffer to, struct buffer from);
 
-/* Whether two of its entries share a byte, which is an error in a buffer that is received into.
- * It never says so wrongly; of an irregular buffer it examines the first million runs. */
+/* Whether two of a buffer's entries share a byte, and whether two buffers do. Neither says so
+ * wrongly, but of an irregular buffer they examine only the first 65,536 runs. */
 bool buffer_overlaps(struct buffer buffer);
+bool buffers_intersect(struct buffer a, struct buffer b);

@@ -58,7 +58,7 @@ static void add_source(struct datatype *type, struct datatype *old)
     type->sources[type->source_count++] = object_retain(old);
 }
 
-static void add_part(struct builder *builder, struct layout part)
+static void add_part(struct builder *builder, struct type_layout part)
 {
     struct datatype *type = builder->type;
 
@@ -93,7 +93,7 @@ static void add_data(struct builder *builder, struct datatype *old, struct bound
     if (!call_ok())
         return;
 
-    struct layout part = layout_repeat(&old->layout, count, stride);
+    struct type_layout part = layout_repeat(&old->layout, count, stride);
 
     part.offset += displacement;
     add_part(builder, part);
@@ -160,11 +160,11 @@ static void finish_layout(const struct builder *builder, struct datatype *type)
     if (builder->part_count == 1)
         type->layout = type->parts[0];
     else if (builder->part_count > 1)
-        type->layout = (struct layout){.offset = type->parts[0].offset,
-                                       .count = 1,
-                                       .block = type->size,
-                                       .parts = type->parts,
-                                       .part_count = builder->part_count};
+        type->layout = (struct type_layout){.offset = type->parts[0].offset,
+                                            .count = 1,
+                                            .block = type->size,
+                                            .parts = type->parts,
+                                            .part_count = builder->part_count};
     type->contiguous =
         type->size == 0 || (layout_is_run(&type->layout) && type->extent == type->size);
 }

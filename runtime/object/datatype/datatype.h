@@ -50,11 +50,11 @@ struct datatype {
     enum arithmetic arithmetic;
     const char *standard_name;
 
-    struct layout layout;
+    struct type_layout layout;
     struct signature signature;
 
     /* What the two trees point into: its own list of parts, and the types that it retains. */
-    struct layout *parts;
+    struct type_layout *parts;
     struct datatype **sources;
     int64_t source_count;
     struct datatype *next_to_destroy;

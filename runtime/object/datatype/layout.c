@@ -1,19 +1,19 @@
 /* The rules that keep layouts small. The caller has checked that no size or offset overflows. */
 #include "object/datatype/layout.h"
 
-static bool continues_stride(const struct layout *layout, int64_t distance)
+static bool continues_stride(const struct type_layout *layout, int64_t distance)
 {
     int64_t span;
 
     return !__builtin_mul_overflow(layout->count, layout->stride, &span) && span == distance;
 }
 
-struct layout layout_repeat(const struct layout *layout, int64_t count, int64_t stride)
+struct type_layout layout_repeat(const struct type_layout *layout, int64_t count, int64_t stride)
 {
-    struct layout result = *layout;
+    struct type_layout result = *layout;
 
     if (count == 0 || layout->count == 0)
-        return (struct layout){0};
+        return (struct type_layout){0};
     if (count == 1)
         return result;
 
@@ -25,17 +25,17 @@ struct layout layout_repeat(const struct layout *layout, int64_t count, int64_t 
     } else if (continues_stride(layout, stride)) {
         result.count *= count;
     } else {
-        result = (struct layout){.offset = layout->offset,
-                                 .count = count,
-                                 .stride = stride,
-                                 .block = layout->count * layout->block,
-                                 .parts = layout,
-                                 .part_count = 1};
+        result = (struct type_layout){.offset = layout->offset,
+                                      .count = count,
+                                      .stride = stride,
+                                      .block = layout->count * layout->block,
+                                      .parts = layout,
+                                      .part_count = 1};
     }
     return result;
 }
 
-bool layout_merge(struct layout *layout, struct layout next)
+bool layout_merge(struct type_layout *layout, struct type_layout next)
 {
     int64_t step = next.offset - (layout->offset + (layout->count - 1) * layout->stride);
 

@@ -11,7 +11,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct layout {
+struct type_layout {
     int64_t offset;        /* of the first byte that is sent */
     int64_t count, stride; /* count is 0 if there is no data */
     int64_t block;         /* bytes of data in each block */
@@ -19,17 +19,17 @@ struct layout {
 
     /* NULL if a block is one run. Only differences between the parts' offsets matter: the first
      * part begins where the block does. */
-    const struct layout *parts;
+    const struct type_layout *parts;
     int64_t part_count;
 };
 
-static inline bool layout_is_run(const struct layout *layout)
+static inline bool layout_is_run(const struct type_layout *layout)
 {
     return layout->count <= 1 && !layout->parts;
 }
 
 /* `count` copies, `stride` bytes apart. The result may point to `layout`. */
-struct layout layout_repeat(const struct layout *layout, int64_t count, int64_t stride);
+struct type_layout layout_repeat(const struct type_layout *layout, int64_t count, int64_t stride);
 
 /* Extends `layout` to include `next`, if one node can describe both. */
-bool layout_merge(struct layout *layout, struct layout next);
+bool layout_merge(struct type_layout *layout, struct type_layout next);

@@ -1,34 +1,41 @@
-/* Whether a buffer names some byte twice. Most layouts only ever climb, which the builder has
- * noted; the others, such as a transposed matrix, have their runs listed and sorted. */
+/* Whether a buffer names some byte twice, or two buffers share one. Usually their bounds settle it;
+ * otherwise, as for a transposed matrix, the runs are listed and sorted. */
 #include "base/memory.h"
 #include "object/datatype/buffer.h"
 #include "object/datatype/builder.h"
 #include "object/datatype/walk.h"
 
-enum { MOST_RUNS = 1 << 20 };
+enum { MOST_RUNS = 1 << 16 };
 
-static int64_t list_runs(struct buffer buffer, struct bounds *list, int64_t capacity)
-{
-    struct walk walk;
-    struct runs runs;
-    int64_t count = 0;
-
-    walk_begin(&walk, buffer.type, 0, buffer_size(buffer));
-    while (count < capacity && walk_next(&walk, &runs))
-        for (int64_t i = 0; i < runs.count && count < capacity; i++) {
-            int64_t offset = runs.offset + i * runs.stride;
-
-            list[count++] = (struct bounds){offset, offset + runs.length};
-        }
-    walk_end(&walk);
-    return count;
-}
+struct run_list {
+    struct bounds *runs; /* addresses, in ascending order */
+    int64_t count;
+};
 
 static int by_start(const void *a, const void *b)
 {
     const struct bounds *left = a, *right = b;
 
     return (left->low > right->low) - (left->low < right->low);
+}
+
+static struct run_list list_runs(struct buffer buffer)
+{
+    int64_t capacity = smaller(buffer_size(buffer), MOST_RUNS);
+    struct run_list list = {allocate(capacity * sizeof *list.runs), 0};
+    struct walk walk;
+    struct runs runs;
+
+    walk_begin(&walk, buffer.type, 0, buffer_size(buffer));
+    while (list.count < capacity && walk_next(&walk, &runs))
+        for (int64_t i = 0; i < runs.count && list.count < capacity; i++) {
+            int64_t start = (intptr_t)buffer.base + runs.offset + i * runs.stride;
+
+            list.runs[list.count++] = (struct bounds){start, start + runs.length};
+        }
+    walk_end(&walk);
+    qsort(list.runs, list.count, sizeof *list.runs, by_start);
+    return list;
 }
 
 bool buffer_overlaps(struct buffer buffer)
@@ -40,14 +47,44 @@ bool buffer_overlaps(struct buffer buffer)
     if (buffer_size(buffer) == 0 || (buffer.count == 1 && type->ascending))
         return false;
 
-    int64_t capacity = smaller(buffer_size(buffer), MOST_RUNS);
-    struct bounds *list = allocate(capacity * sizeof *list);
-    int64_t count = list_runs(buffer, list, capacity);
+    struct run_list list = list_runs(buffer);
     bool overlaps = false;
 
-    qsort(list, count, sizeof *list, by_start);
-    for (int64_t i = 1; i < count && !overlaps; i++)
-        overlaps = list[i].low < list[i - 1].high;
-    free(list);
+    for (int64_t i = 1; i < list.count && !overlaps; i++)
+        overlaps = list.runs[i].low < list.runs[i - 1].high;
+    free(list.runs);
     return overlaps;
+}
+
+static struct bounds span_of(struct buffer buffer)
+{
+    int64_t start = (intptr_t)buffer_start(buffer), last = (buffer.count - 1) * buffer.type->extent;
+
+    return (struct bounds){start + smaller(last, 0),
+                           start + larger(last, 0) + buffer.type->true_extent};
+}
+
+static bool meet(struct bounds a, struct bounds b)
+{
+    return a.low < b.high && b.low < a.high;
+}
+
+bool buffers_intersect(struct buffer a, struct buffer b)
+{
+    if (buffer_size(a) == 0 || buffer_size(b) == 0 || !meet(span_of(a), span_of(b)))
+        return false;
+    if (buffer_is_contiguous(a) && buffer_is_contiguous(b))
+        return true;
+
+    struct run_list left = list_runs(a), right = list_runs(b);
+    int64_t i = 0, j = 0;
+
+    while (i < left.count && j < right.count && !meet(left.runs[i], right.runs[j]))
+        if (left.runs[i].high <= right.runs[j].low)
+            i++;
+        else
+            j++;
+    free(left.runs);
+    free(right.runs);
+    return i < left.count && j < right.count;
 }

@@ -117,7 +117,7 @@ static void define_primitive(const struct primitive *row)
     type->size = type->extent = type->true_extent = row->size;
     type->alignment = row->type_class == CLASS_COMPLEX ? row->size / 2 : row->size;
     type->contiguous = true;
-    type->layout = (struct layout){.count = 1, .block = row->size};
+    type->layout = (struct type_layout){.count = 1, .block = row->size};
     type->signature.unit = type;
     type->signature.tally =
         tally_of_primitive(handle_to_int(row->handle), row->size, row->external_size);

@@ -58,7 +58,7 @@ __attribute__((cold)) static void lengthen_path(struct walk *walk)
 }
 
 /* The part that holds this byte of a block. */
-static const struct layout *find_part(const struct layout *layout, int64_t position)
+static const struct type_layout *find_part(const struct type_layout *layout, int64_t position)
 {
     int64_t low = 0, high = layout->part_count - 1;
 
@@ -75,8 +75,8 @@ static const struct layout *find_part(const struct layout *layout, int64_t posit
 
 static inline void descend(struct walk *walk)
 {
-    const struct layout *parent = walk->at->layout;
-    const struct layout *part = walk->skip ? find_part(parent, walk->skip) : parent->parts;
+    const struct type_layout *parent = walk->at->layout;
+    const struct type_layout *part = walk->skip ? find_part(parent, walk->skip) : parent->parts;
     int64_t first = block_offset(walk->at) + (part->offset - parent->parts->offset);
 
     if (walk->at + 1 == walk->limit)
@@ -110,7 +110,7 @@ bool walk_next(struct walk *walk, struct runs *runs)
     while (walk->at->layout->parts)
         descend(walk);
 
-    const struct layout *layout = walk->at->layout;
+    const struct type_layout *layout = walk->at->layout;
     int64_t count = layout->count - walk->at->block, length = layout->block;
 
     if (walk->skip > 0 || walk->left < length) { /* the stretch begins or ends inside this run */

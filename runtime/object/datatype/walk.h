@@ -20,7 +20,7 @@ struct runs {
 };
 
 struct walk_level {
-    const struct layout *layout, *last_sibling;
+    const struct type_layout *layout, *last_sibling;
     int64_t first; /* the offset from the buffer's base of this layout's first block */
     int64_t block; /* the one that we are in, or are about to enter */
 };
@@ -32,7 +32,7 @@ struct walk {
     int64_t left; /* bytes still to be given */
     int64_t skip; /* bytes of the current block that precede the stretch */
     struct walk_level *path, *at, *limit;
-    struct layout elements; /* the root: the type's layout, repeated */
+    struct type_layout elements; /* the root: the type's layout, repeated */
     struct walk_level usual_path[WALK_USUAL_DEPTH];
 };
 
