@@ -29,7 +29,8 @@ enum collective {
 
 /* The arguments mean what the standard's do, on an intercommunicator too. A side that is one buffer
  * uses only `.buffer`; a broadcast's is recv.buffer. A side that this rank does not use is all
- * zero, except that every rank of a v form gives a layout, which only the root's need fill in. */
+ * zero, except that every rank of a v form gives a spread, which only the root's need fill in.
+ * A reduce-scatter's `send` describes its input even in place, and has no displacements. */
 struct coll_call {
     enum collective collective;
     int root;
@@ -45,7 +46,7 @@ void coll_setup(void);
 void coll_run(const struct coll_call *call);
 
 /* An inactive request. It retains the communicator, datatypes and op, and does not need `call` or
- * its layouts again. */
+ * its spreads again. */
 struct request *coll_request(const struct coll_call *call, bool persistent);
 
 /* Add to such a request before it is started: another collective, or a function to call. Each

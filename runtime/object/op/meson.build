@@ -1,0 +1,1 @@
+runtime_sources += files('kernels.c', 'op.c')

@@ -6,9 +6,13 @@
 struct op {
     struct object object;
     const char *name;
-    bool commutative;
-    int index;                   /* of a predefined op: which of a datatype's kernels it is */
-    MPI_User_function *function; /* NULL if the op is predefined */
+    bool commutative, predefined;
+    int index;        /* of a predefined op: which of a datatype's kernels it is */
+    unsigned classes; /* of a predefined op: a bit for each type_class on which it is defined */
+
+    /* A user's op has one of these. */
+    MPI_User_function *function;
+    MPI_User_function_c *large_count_function;
 };
 
 /* The object behind a predefined handle, such as MPI_SUM. */
@@ -17,7 +21,8 @@ static inline struct op *op_predefined(MPI_Op handle)
     return handle_lookup(handle, KIND_OP);
 }
 
-struct op *op_create(MPI_User_function *function, bool commutative);
+/* The caller fills in the function. */
+struct op *op_create(bool commutative);
 
 /* Whether the op is defined on the datatype. A user's op is defined on all. */
 bool op_allows(const struct op *op, const struct datatype *type);

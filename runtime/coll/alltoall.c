@@ -1,0 +1,121 @@
+/* Alltoall: every rank has a different block for every rank. It is the transpose of a matrix. */
+#include "base/memory.h"
+#include "coll/algorithm.h"
+
+static void begin_shift(struct coll *c, struct blocks send, struct blocks recv, int distance)
+{
+    int to = rank_after(c, distance), from = rank_after(c, -distance);
+
+    coll_send(c, block_at(send, to), to);
+    coll_recv(c, block_at(recv, from), from);
+}
+
+/* Direct: all the transfers begin at once.
+ * Cost: one round, in which a rank sends and receives p - 1 messages. */
+static void alltoall_direct(struct coll *c, struct blocks send, struct blocks recv)
+{
+    for (int distance = 1; distance < c->size; distance++)
+        begin_shift(c, send, recv, distance);
+    coll_copy(c, block_at(recv, c->rank), block_at(send, c->rank));
+    coll_wait(c);
+}
+
+/* Pairwise: the same transfers, one at a time, so that no rank is ever sent two at once.
+ * Cost: (p - 1) * (latency + n / bandwidth). */
+static void alltoall_pairwise(struct coll *c, struct blocks send, struct blocks recv)
+{
+    coll_copy(c, block_at(recv, c->rank), block_at(send, c->rank));
+    for (int distance = 1; distance < c->size; distance++) {
+        begin_shift(c, send, recv, distance);
+        coll_wait(c);
+    }
+}
+
+/* Swap: in round k, ranks whose sum is k (mod p) exchange blocks. A block's place is refilled in
+ * the round that empties it, so this works in place with room for only one more. Cost: p * (latency
+ * + n / bandwidth). */
+static void alltoall_swap(struct coll *c, struct blocks send, struct blocks recv)
+{
+    int64_t largest = 0;
+
+    for (int rank = 0; rank < c->size; rank++)
+        largest = larger(largest, buffer_size(block_at(send, rank)));
+
+    struct buffer room = coll_scratch_bytes(c, largest);
+    coll_copy(c, block_at(recv, c->rank), block_at(send, c->rank));
+    for (int round = 0; round < c->size; round++) {
+        int partner = (round + c->size - c->rank) % c->size;
+        struct buffer block = block_at(send, partner);
+        struct buffer outgoing = buffer_slice(room, 0, buffer_size(block));
+
+        if (partner == c->rank)
+            continue;
+        coll_copy(c, outgoing, block);
+        coll_send(c, outgoing, partner);
+        coll_recv(c, block_at(recv, partner), partner);
+        coll_wait(c);
+    }
+}
+
+/* The slots whose number has `bit` set lie in runs of `bit`. This copies them all to or from a
+ * parcel, and says how many there are. */
+enum direction { INTO_PARCEL, OUT_OF_PARCEL };
+
+static int copy_slots(struct coll *c, struct blocks slots, int bit, enum direction direction,
+                      struct blocks parcel)
+{
+    int total = 0;
+
+    for (int first = bit; first < c->size; first += 2 * bit) {
+        int count = smaller(bit, c->size - first);
+        struct buffer run = block_range(slots, first, count);
+        struct buffer packed = block_range(parcel, total, count);
+
+        if (direction == INTO_PARCEL)
+            coll_copy(c, packed, run);
+        else
+            coll_copy(c, run, packed);
+        total += count;
+    }
+    return total;
+}
+
+/* Bruck: a block that must go d places round the ring sits in slot d, and makes one hop for each
+ * bit of d. In round k, all the blocks with bit k set travel 2^k places in one parcel. Cost:
+ * ceil(log2 p) * (latency + p / 2 * n / bandwidth). */
+static void alltoall_bruck(struct coll *c, struct blocks send, struct blocks recv)
+{
+    int64_t size = buffer_size(recv.buffer);
+    struct blocks slots = cut_into_blocks(coll_scratch_bytes(c, c->size * size), size);
+    struct blocks outgoing = cut_into_blocks(coll_scratch_bytes(c, c->size / 2 * size), size);
+    struct blocks incoming = cut_into_blocks(coll_scratch_bytes(c, c->size / 2 * size), size);
+
+    for (int distance = 0; distance < c->size; distance++)
+        coll_copy(c, block_at(slots, distance), block_at(send, rank_after(c, distance)));
+    for (int bit = 1; bit < c->size; bit *= 2) {
+        int count = copy_slots(c, slots, bit, INTO_PARCEL, outgoing);
+
+        coll_send(c, block_range(outgoing, 0, count), rank_after(c, bit));
+        coll_recv(c, block_range(incoming, 0, count), rank_after(c, -bit));
+        coll_wait(c);
+        copy_slots(c, slots, bit, OUT_OF_PARCEL, incoming);
+    }
+    for (int distance = 0; distance < c->size; distance++)
+        coll_copy(c, block_at(recv, rank_after(c, -distance)), block_at(slots, distance));
+}
+
+const struct algorithm alltoall_algorithms[] = {
+    {"direct", .alltoall = alltoall_direct, .needs = SEPARATE_BUFFERS},
+    {"pairwise", .alltoall = alltoall_pairwise, .needs = SEPARATE_BUFFERS},
+    {"swap", .alltoall = alltoall_swap},
+    {"bruck", .alltoall = alltoall_bruck, .needs = EQUAL_BLOCKS},
+    {0},
+};
+
+void alltoall(struct coll *c, struct blocks send, struct blocks recv, bool in_place)
+{
+    enum trait traits = (in_place ? 0 : SEPARATE_BUFFERS) | (recv.spread ? 0 : EQUAL_BLOCKS);
+    int64_t bytes = recv.spread ? 0 : buffer_size(recv.buffer);
+
+    choose(c, COLL_ALLTOALL, bytes, traits)->alltoall(c, send, recv);
+}

@@ -1,0 +1,87 @@
+/* Reduce: the root gets input 0 op input 1 op ... op input p-1.
+ *
+ * An algorithm may put the brackets where it likes, but keeps the operands in rank order unless it
+ * says that it needs a commutative op. It always puts them in the same places, whichever message
+ * comes first, so a floating-point sum has the same bits on every run. */
+#include "coll/algorithm.h"
+#include "coll/hosts.h"
+#include "coll/tree.h"
+
+/* Linear: the root takes each rank's input in turn.
+ * Cost: latency + (p - 1) * (n / bandwidth + the op on n bytes). */
+void reduce_linear(struct coll *c, struct buffer input, struct buffer result, int root)
+{
+    if (c->rank != root) {
+        coll_send(c, input, root);
+        coll_wait(c);
+        return;
+    }
+
+    /* From the last rank down, since a user's op leaves its result in the right operand. */
+    struct buffer incoming = coll_scratch(c, input), so_far = input;
+    struct buffer total = same_buffer(input, result) ? coll_scratch(c, input) : result;
+    if (root != c->size - 1) {
+        coll_recv(c, total, c->size - 1);
+        coll_wait(c);
+        so_far = total;
+    }
+    for (int rank = c->size - 2; rank >= 0; rank--) {
+        if (rank != root) {
+            coll_recv(c, incoming, rank);
+            coll_wait(c);
+        }
+        coll_reduce(c, rank == 0 ? result : total, rank == root ? input : incoming, so_far);
+        so_far = rank == 0 ? result : total;
+    }
+    coll_copy(c, result, so_far);
+}
+
+/* Binomial: each rank combines its subtree, the nearest child first, and sends the outcome up.
+ * Cost: ceil(log2 p) * (latency + n / bandwidth + the op on n bytes). */
+static void reduce_binomial(struct coll *c, struct buffer input, struct buffer result, int root)
+{
+    struct tree tree = binomial_tree(c->rank, c->size, root);
+    struct buffer so_far = input;
+
+    if (tree.child_count > 0) {
+        struct buffer incoming = coll_scratch(c, input);
+        struct buffer total = c->rank == root ? result : coll_scratch(c, input);
+
+        for (int i = tree.child_count - 1; i >= 0; i--) {
+            coll_recv(c, incoming, tree.children[i]);
+            coll_wait(c);
+            reduce_in_order(c, total, so_far, incoming, tree.children[i]);
+            so_far = total;
+        }
+    }
+    if (c->rank == root) {
+        coll_copy(c, result, so_far);
+    } else {
+        coll_send(c, so_far, tree.parent);
+        coll_wait(c);
+    }
+}
+
+/* Two-level: within each host, and then among the hosts, whose ranks need not be consecutive.
+ * Cost: a reduction within a host and one among the hosts. One message leaves each. */
+static void reduce_two_level(struct coll *c, struct buffer input, struct buffer result, int root)
+{
+    struct levels levels = two_levels(c, root);
+    struct buffer ours = levels.leads && c->rank != root ? coll_scratch(c, input) : result;
+
+    reduce(&levels.host, input, ours, levels.leader);
+    if (levels.leads)
+        reduce(&levels.leaders, ours, result, levels.root);
+}
+
+const struct algorithm reduce_algorithms[] = {
+    {"linear", .reduce = reduce_linear},
+    {"binomial", .reduce = reduce_binomial},
+    {"two-level", .reduce = reduce_two_level, .needs = COMMUTATIVE | SEVERAL_HOSTS},
+    {0},
+};
+
+void reduce(struct coll *c, struct buffer input, struct buffer result, int root)
+{
+    choose(c, COLL_REDUCE, buffer_size(input), 0)->reduce(c, input, result, root);
+}

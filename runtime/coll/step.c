@@ -1,0 +1,149 @@
+/* Taking a step. A step that fails, because ranks disagree about a size, is noted and the
+ * collective carries on: the other ranks are counting on this one's messages. */
+#include "coll/step.h"
+
+#include "base/memory.h"
+#include "p2p/status.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+__attribute__((cold)) static void fail(struct work *work, int error, const char *problem)
+{
+    if (work->request)
+        request_fail(work->request, error, "%s", problem);
+    else
+        error_set(error, "%s", problem);
+}
+
+__attribute__((cold)) static void reject_size(struct work *work, const char *sender, int64_t sent,
+                                              int64_t room)
+{
+    char *problem = format_text("%s %" PRId64 " bytes where this rank expects %" PRId64
+                                "; in a collective, the counts on both sides must agree",
+                                sender, sent, room);
+
+    fail(work, sent > room ? MPI_ERR_TRUNCATE : MPI_ERR_COUNT, problem);
+    free(problem);
+}
+
+static void check_arrival(struct work *work, const MPI_Status *status, int64_t room)
+{
+    char sender[32];
+
+    if (status_bytes(status) == room)
+        return;
+    snprintf(sender, sizeof sender, "rank %d sent", status->MPI_SOURCE);
+    reject_size(work, sender, status_bytes(status), room);
+}
+
+static void begin_transfer(struct work *work, struct transfer transfer)
+{
+    if (work->transfer_count == work->transfer_capacity) {
+        const struct transfer *old = work->transfers;
+
+        work->transfer_capacity = 2 * work->transfer_capacity + 16;
+        work->transfers = arena_take(&work->arena, work->transfer_capacity * sizeof transfer);
+        for (int i = 0; i < work->transfer_count; i++)
+            work->transfers[i] = old[i];
+    }
+    work->transfers[work->transfer_count++] = transfer;
+    if (work->request)
+        transfer.request->origin = work->request->origin;
+    request_start(transfer.request);
+}
+
+void transfers_finish(struct work *work)
+{
+    for (int i = 0; i < work->transfer_count; i++) {
+        struct transfer transfer = work->transfers[i];
+        struct request *request = transfer.request;
+
+        if (request->error) {
+            fail(work, request->error, request->problem);
+        } else if (transfer.room > 0 && !transfer.may_fall_short) {
+            MPI_Status status;
+
+            request_report(request, &status);
+            check_arrival(work, &status, transfer.room);
+        }
+        request_release(request);
+    }
+    work->transfer_count = 0;
+}
+
+static void start_send(struct work *work, const struct step *step)
+{
+    if (p2p_try_send(step->data, step->peer))
+        return;
+    struct request *request = p2p_send_request(step->data, step->peer, SEND_STANDARD);
+    begin_transfer(work, (struct transfer){request, .room = -1});
+}
+
+static void start_receive(struct work *work, const struct step *step)
+{
+    struct request *request = p2p_receive_request(step->data, step->peer);
+
+    begin_transfer(work, (struct transfer){request, buffer_size(step->data), step->may_fall_short});
+}
+
+void step_receive_now(struct work *work, const struct step *step)
+{
+    MPI_Status status;
+
+    p2p_receive(step->data, step->peer, &status);
+    if (!step->may_fall_short && call_ok())
+        check_arrival(work, &status, buffer_size(step->data));
+}
+
+static void copy(struct work *work, const struct step *step)
+{
+    int64_t size = buffer_size(step->source), room = buffer_size(step->data);
+
+    if (size > room || (size < room && !step->may_fall_short))
+        reject_size(work, "this rank sends itself", size, room);
+    buffer_copy(step->data, step->source);
+}
+
+/* A user's function can only overwrite its right operand, so for a result that belongs in the left
+ * one it is given a copy of the right. */
+static void reduce_into_left(const struct op *op, struct buffer left, const void *right)
+{
+    struct arena arena = {0};
+    struct buffer result = arena_take_like(&arena, left);
+
+    op_apply(op, result, left.base, right);
+    buffer_copy(left, result);
+    arena_release(&arena);
+}
+
+static void reduce(const struct step *step)
+{
+    if (!step->reduce.op->predefined && step->reduce.left == step->data.base)
+        reduce_into_left(step->reduce.op, step->data, step->reduce.right);
+    else
+        op_apply(step->reduce.op, step->data, step->reduce.left, step->reduce.right);
+}
+
+void step_take(struct work *work, const struct step *step)
+{
+    switch (step->verb) {
+    case STEP_SEND:
+        start_send(work, step);
+        break;
+    case STEP_RECEIVE:
+        start_receive(work, step);
+        break;
+    case STEP_REDUCE:
+        reduce(step);
+        break;
+    case STEP_COPY:
+        copy(work, step);
+        break;
+    case STEP_CALLBACK:
+        step->callback.function(work->request, step->callback.argument);
+        break;
+    case STEP_WAIT: /* how to wait is the caller's business */
+        break;
+    }
+}

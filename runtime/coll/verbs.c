@@ -1,0 +1,107 @@
+/* The verbs: each makes a step, and either takes it or has it recorded.
+ *
+ * When steps are taken at once, the latest receive is held back. Most are followed by a wait, and
+ * the two together are then a plain blocking receive, which needs no request. */
+#include "coll/step.h"
+
+static struct address address_of(const struct coll *c, int rank)
+{
+    return (struct address){c->comm, c->comm->context + CONTEXT_COLLECTIVE,
+                            c->members ? c->members[rank] : rank, c->tag};
+}
+
+/* Programs often give the v and w forms a receive count that is only an upper bound. The standard
+ * forbids it, but no algorithm is misled, so it is left for `mpiexec --check` to point out. */
+static bool may_fall_short(const struct work *work)
+{
+    return work->call->send.spread || work->call->recv.spread;
+}
+
+static bool is_holding(const struct work *work)
+{
+    return work->held->verb == STEP_RECEIVE;
+}
+
+static void post_held_receive(struct work *work)
+{
+    if (is_holding(work))
+        step_take(work, work->held);
+    work->held->verb = STEP_WAIT;
+}
+
+static void take_or_record(struct work *work, const struct step *step)
+{
+    if (work->record)
+        work->record(work, step);
+    else
+        step_take(work, step);
+}
+
+void coll_send(struct coll *c, struct buffer data, int to)
+{
+    take_or_record(c->work, &(struct step){STEP_SEND, .data = data, .peer = address_of(c, to)});
+}
+
+void coll_recv(struct coll *c, struct buffer data, int from)
+{
+    struct work *work = c->work;
+    struct step step = {STEP_RECEIVE, may_fall_short(work), data, .peer = address_of(c, from)};
+
+    if (work->record) {
+        work->record(work, &step);
+        return;
+    }
+    post_held_receive(work);
+    *work->held = step;
+}
+
+void coll_wait(struct coll *c)
+{
+    struct work *work = c->work;
+
+    if (work->record) {
+        work->record(work, &(struct step){.verb = STEP_WAIT});
+        return;
+    }
+    if (is_holding(work))
+        step_receive_now(work, work->held);
+    work->held->verb = STEP_WAIT;
+    if (work->transfer_count == 0)
+        return;
+    for (int i = 0; i < work->transfer_count; i++)
+        request_wait(work->transfers[i].request);
+    transfers_finish(work);
+}
+
+void coll_reduce(struct coll *c, struct buffer result, struct buffer left, struct buffer right)
+{
+    struct step step = {STEP_REDUCE, .data = result,
+                        .reduce = {c->work->call->op, left.base, right.base}};
+
+    take_or_record(c->work, &step);
+}
+
+void coll_copy(struct coll *c, struct buffer to, struct buffer from)
+{
+    if (!same_buffer(to, from))
+        take_or_record(c->work,
+                       &(struct step){STEP_COPY, may_fall_short(c->work), to, .source = from});
+}
+
+struct buffer coll_scratch(struct coll *c, struct buffer model)
+{
+    if (!c->work->imaginary)
+        return arena_take_like(&c->work->arena, model);
+    model.base = arena_take(&c->work->arena, 1); /* an address of its own is enough */
+    return model;
+}
+
+struct buffer coll_scratch_bytes(struct coll *c, int64_t size)
+{
+    return coll_scratch(c, buffer_of_bytes(NULL, size));
+}
+
+void *coll_memory(struct coll *c, size_t size)
+{
+    return arena_take(&c->work->arena, size);
+}
