@@ -40,7 +40,7 @@ enum trait {
     CROWDED = 16,         /* the job has more ranks than cores */
 };
 
-struct prefix;
+struct partial;
 
 struct algorithm {
     const char *name;
@@ -53,7 +53,7 @@ struct algorithm {
         void (*reduce)(struct coll *c, struct buffer input, struct buffer result, int root);
         void (*allreduce)(struct coll *c, struct buffer input, struct buffer result);
         void (*reduce_scatter)(struct coll *c, struct blocks input, struct buffer result);
-        void (*scan)(struct coll *c, struct prefix *prefix);
+        void (*scan)(struct coll *c, struct partial *partial);
     };
     enum trait needs;
 };

@@ -6,7 +6,7 @@
  * only keeps a second total, which leaves out the rank's own input. */
 #include "coll/algorithm.h"
 
-struct prefix {
+struct partial {
     struct buffer so_far;    /* the run's total: at first the input, and then `inclusive` */
     struct buffer inclusive; /* a scan's result */
     struct buffer exclusive; /* an exscan's; all zero in a scan */
@@ -14,43 +14,43 @@ struct prefix {
     bool lengthened;
 };
 
-static void lengthen(struct coll *c, struct prefix *prefix, int from)
+static void lengthen(struct coll *c, struct partial *partial, int from)
 {
-    coll_recv(c, prefix->incoming, from);
+    coll_recv(c, partial->incoming, from);
     coll_wait(c);
-    coll_reduce(c, prefix->inclusive, prefix->incoming, prefix->so_far);
-    prefix->so_far = prefix->inclusive;
-    if (prefix->exclusive.type && prefix->lengthened)
-        coll_reduce(c, prefix->exclusive, prefix->incoming, prefix->exclusive);
-    else if (prefix->exclusive.type)
-        coll_copy(c, prefix->exclusive, prefix->incoming);
-    prefix->lengthened = true;
+    coll_reduce(c, partial->inclusive, partial->incoming, partial->so_far);
+    partial->so_far = partial->inclusive;
+    if (partial->exclusive.type && partial->lengthened)
+        coll_reduce(c, partial->exclusive, partial->incoming, partial->exclusive);
+    else if (partial->exclusive.type)
+        coll_copy(c, partial->exclusive, partial->incoming);
+    partial->lengthened = true;
 }
 
-static void pass_on(struct coll *c, const struct prefix *prefix, int to)
+static void pass_on(struct coll *c, const struct partial *partial, int to)
 {
     if (to < c->size)
-        coll_send(c, prefix->so_far, to);
+        coll_send(c, partial->so_far, to);
 }
 
 /* Linear: each rank waits for the one before.
  * Cost: (p - 1) * (latency + n / bandwidth + the op on n bytes). */
-static void scan_linear(struct coll *c, struct prefix *prefix)
+static void scan_linear(struct coll *c, struct partial *partial)
 {
     if (c->rank > 0)
-        lengthen(c, prefix, c->rank - 1);
-    pass_on(c, prefix, c->rank + 1);
+        lengthen(c, partial, c->rank - 1);
+    pass_on(c, partial, c->rank + 1);
     coll_wait(c);
 }
 
 /* Recursive doubling (Hillis and Steele): every run doubles in every round.
  * Cost: ceil(log2 p) * (latency + n / bandwidth + the op on n bytes); about p log2 p messages. */
-static void scan_recursive_doubling(struct coll *c, struct prefix *prefix)
+static void scan_recursive_doubling(struct coll *c, struct partial *partial)
 {
     for (int length = 1; length < c->size; length *= 2) {
-        pass_on(c, prefix, c->rank + length);
+        pass_on(c, partial, c->rank + length);
         if (c->rank >= length)
-            lengthen(c, prefix, c->rank - length);
+            lengthen(c, partial, c->rank - length);
         else
             coll_wait(c);
     }
@@ -59,17 +59,17 @@ static void scan_recursive_doubling(struct coll *c, struct prefix *prefix)
 /* Up-down (Brent and Kung): going up a tree, the k-th rank collects a run as long as the largest
  * power of two in k. Coming down, it is sent the total of all before that run, and passes its own
  * on. Cost: twice the rounds of recursive doubling, but fewer than 2p messages. */
-static void scan_up_down(struct coll *c, struct prefix *prefix)
+static void scan_up_down(struct coll *c, struct partial *partial)
 {
     int place = c->rank + 1, run = place & -place;
 
     for (int length = 1; length < run; length *= 2)
-        lengthen(c, prefix, c->rank - length);
-    pass_on(c, prefix, c->rank + run);
+        lengthen(c, partial, c->rank - length);
+    pass_on(c, partial, c->rank + run);
     if (place > run)
-        lengthen(c, prefix, c->rank - run);
+        lengthen(c, partial, c->rank - run);
     for (int length = run / 2; length > 0; length /= 2)
-        pass_on(c, prefix, c->rank + length);
+        pass_on(c, partial, c->rank + length);
     coll_wait(c);
 }
 
@@ -82,13 +82,13 @@ const struct algorithm scan_algorithms[] = {
 
 void scan(struct coll *c, enum collective which, struct buffer input, struct buffer result)
 {
-    struct prefix prefix = {input, result, .incoming = coll_scratch(c, input)};
+    struct partial partial = {input, result, .incoming = coll_scratch(c, input)};
 
     if (which == COLL_EXSCAN) {
-        prefix.inclusive = coll_scratch(c, input);
-        prefix.exclusive = result;
+        partial.inclusive = coll_scratch(c, input);
+        partial.exclusive = result;
     }
-    choose(c, which, buffer_size(input), 0)->scan(c, &prefix);
+    choose(c, which, buffer_size(input), 0)->scan(c, &partial);
     if (which == COLL_SCAN)
-        coll_copy(c, result, prefix.so_far);
+        coll_copy(c, result, partial.so_far);
 }
