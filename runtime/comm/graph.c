@@ -63,8 +63,8 @@ static struct bundle deliver(struct comm *comm, const struct edge *edges, int co
                                  .recv.buffer = buffer_of_bytes(counts, sizeof *counts)});
 
     struct bundle in = bundle_create(counts, comm->size);
-    struct layout sent = {.counts = INTEGERS(out.counts), .displacements = INTEGERS(out.starts)};
-    struct layout received = {.counts = INTEGERS(in.counts), .displacements = INTEGERS(in.starts)};
+    struct spread sent = {.counts = INTEGERS(out.counts), .displacements = INTEGERS(out.starts)};
+    struct spread received = {.counts = INTEGERS(in.counts), .displacements = INTEGERS(in.starts)};
     coll_run(&(struct coll_call){COLL_ALLTOALL, .comm = comm,
                                  .send = {buffer_of_bytes(out.edges, sizeof *edges), &sent},
                                  .recv = {buffer_of_bytes(in.edges, sizeof *edges), &received}});
