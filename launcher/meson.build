@@ -21,6 +21,8 @@ launcher_dep = declare_dependency(link_with: launcher_library,
 mpiexec = executable('mpiexec', 'main.c', dependencies: launcher_dep, install: true)
 install_symlink('mpirun', pointing_to: 'mpiexec', install_dir: get_option('bindir'))
 
+install_man('../docs/man/mpiexec.1', '../docs/man/mpicc.1')
+
 wrapper_settings = {
   'VERSION': meson.project_version(),
   'FORTRAN_FLAGS': get_variable('fortran_wrapper_flags', ''),

@@ -29,7 +29,7 @@ static int first_sibling(int cpu, enum binding binding)
 
 static void find_places(enum binding binding)
 {
-    int first_of_place[CPU_SETSIZE];
+    int first_of_place[CPU_SETSIZE] = {0};
     cpu_set_t allowed;
 
     if (sched_getaffinity(0, sizeof allowed, &allowed) < 0)

@@ -279,7 +279,7 @@ static char *describe_ranks(const struct host *host)
 
 static void on_failed(const struct host *host, const struct message *message)
 {
-    if (cluster_is_local()) {
+    if (host_count == 1 && !host->remote) {
         send_to_job(message);
         return;
     }

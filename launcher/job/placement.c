@@ -29,19 +29,17 @@ static int index_of_host(struct words *hosts, const char *name)
 static void merge_repeats(struct host_list *list, int per_host)
 {
     struct words names = {0};
-    struct host_list merged = {0};
+    int slots[MAX_HOSTS] = {0};
 
     for (int i = 0; i < list->count; i++) {
         int index = index_of_host(&names, list->entries[i].name);
 
-        if (index == merged.count)
-            host_list_add(&merged, list->entries[i].name, per_host);
-        if (!per_host && merged.entries[index].slots <= MAX_RANKS)
-            merged.entries[index].slots += list->entries[i].slots;
+        slots[index] = smaller(slots[index] + list->entries[i].slots, MAX_RANKS + 1);
     }
-    words_free(&names);
     host_list_free(list);
-    *list = merged;
+    for (int i = 0; i < names.count; i++)
+        host_list_add(list, names.items[i], per_host ?: slots[i]);
+    words_free(&names);
 }
 
 static void lay_out_slots(struct slots *slots, struct host_list *list,
