@@ -1,4 +1,5 @@
 /* mpiexec. Start with message.h, which says how it is divided. */
+#include "diagnosis/diagnosis.h"
 #include "host/agent.h"
 #include "io/loop.h"
 #include "io/process.h"
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 static const struct observer *const observers[] = {
+    &diagnosis_observer,
     NULL,
 };
 

@@ -45,6 +45,8 @@ void begin_call(const char *function, const void *caller, bool anytime)
 {
     this_call.site = (struct site){function, caller};
     this_call.subject = NULL;
+    this_call.inside = true;
+    atomic_signal_fence(memory_order_seq_cst); /* for the handler in p2p/stall.c */
     if (unusual)
         begin_unusual_call(anytime);
 }
@@ -79,7 +81,7 @@ __attribute__((cold)) static int end_unusual_call(void)
     struct call call = this_call;
 
     if (call.error) {
-        this_call = (struct call){.site = call.site};
+        this_call = (struct call){.site = call.site, .inside = true};
         raise_error(call);
     }
     lock_release();
@@ -88,7 +90,11 @@ __attribute__((cold)) static int end_unusual_call(void)
 
 int end_call(void)
 {
-    return unusual || !call_ok() ? end_unusual_call() : MPI_SUCCESS;
+    int error = unusual || !call_ok() ? end_unusual_call() : MPI_SUCCESS;
+
+    atomic_signal_fence(memory_order_seq_cst);
+    this_call.inside = false;
+    return error;
 }
 
 MPI_Request export_started(struct request *request)

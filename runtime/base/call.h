@@ -20,7 +20,12 @@ struct call {
     struct object *subject; /* the communicator or file whose handler hears of an error */
     int error;              /* an MPI error class; MPI_SUCCESS between calls */
     bool holds_subject;     /* the call owns a reference to it */
+    bool inside;            /* false between calls, when `site` is the last one's */
     char *problem;          /* what went wrong, in words */
+
+    /* While a collective runs: how to tell mpiexec its arguments. */
+    void (*say_arguments)(const void *arguments);
+    const void *arguments;
 };
 
 extern _Thread_local struct call this_call __attribute__((tls_model("initial-exec")));

@@ -32,8 +32,10 @@ void *object_export(void *object)
 {
     struct object *self = object;
 
-    if (!self->handle)
+    if (!self->handle) {
         self->handle = handle_create(self->kind, self);
+        self->origin = this_call.site;
+    }
     self->exports++;
     return self->handle;
 }

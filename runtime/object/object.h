@@ -5,6 +5,7 @@
  * member, so these functions take a pointer to any of them. */
 #pragma once
 
+#include "base/call.h"
 #include "object/handle.h"
 
 struct object {
@@ -12,6 +13,7 @@ struct object {
     int exports;        /* how often the user was given the handle, less how often it was freed */
     int64_t references; /* one for each export, and one for each use inside the library */
     void *handle;       /* NULL while there are no exports */
+    struct site origin; /* the call that made the handle */
     void (*destroy)(void *object);
 };
 

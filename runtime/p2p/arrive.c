@@ -13,54 +13,65 @@ static _Noreturn void reject(const struct packet *packet)
     job_fail("rank %d sent a packet that makes no sense", packet->peer);
 }
 
-static int64_t bytes_to_keep(const struct arrival *arrival)
+static void keep(const struct arrival *arrival, const void *data, int64_t length)
 {
-    return arrival->header.kind == PACKET_EAGER ? arrival->size : 0;
+    int64_t whole = arrival->header.kind == PACKET_EAGER ? arrival->size : length;
+    struct message *message = allocate(sizeof *message + whole);
+
+    message->arrival = *arrival;
+    message->arrival.was_unexpected = true;
+    message->assembled = length;
+    memcpy(message->data, data, length);
+    if (length < whole)
+        arrival->peer->assembling = message;
+    else
+        match_keep(&message->queued, arrival->header.envelope);
 }
 
 /* A long eager message joins the unexpected queue only when it is whole. Its receive may have been
  * posted meanwhile, so it looks again first. */
-static void assemble(struct peer *peer, const struct packet *packet, bool is_first)
+static void assemble(struct peer *peer, const struct packet *packet)
 {
     struct message *message = peer->assembling;
 
-    if ((int64_t)packet->length > bytes_to_keep(&message->arrival) - message->assembled)
+    if ((int64_t)packet->length > message->arrival.size - message->assembled)
         reject(packet);
     memcpy(message->data + message->assembled, packet->body, packet->length);
     message->assembled += packet->length;
-    if (message->assembled < bytes_to_keep(&message->arrival))
+    if (message->assembled < message->arrival.size)
         return;
 
     peer->assembling = NULL;
-    if (!is_first && receive_offer_message(&message->arrival, message->data, message->assembled))
+    if (receive_take_message(&message->arrival, message->data, message->assembled))
         free(message);
     else
         match_keep(&message->queued, message->arrival.header.envelope);
 }
 
-static void on_message(const struct arrival *arrival, const struct packet *data)
+static void on_message(const struct arrival *arrival, const void *data, int64_t length)
 {
-    if ((int64_t)data->length > arrival->size || arrival->peer->assembling)
-        reject(data);
-    if (receive_offer_message(arrival, data->body, data->length))
-        return;
-
-    struct message *message = allocate(sizeof *message + bytes_to_keep(arrival));
-    message->arrival = *arrival;
-    message->assembled = 0;
-    arrival->peer->assembling = message;
-    assemble(arrival->peer, data, true);
+    if (!receive_take_message(arrival, data, length))
+        keep(arrival, data, length);
 }
 
-static void on_offer(struct peer *peer, const struct header *header, struct packet packet)
+static void on_eager(struct peer *peer, const struct header *header, const struct packet *packet)
 {
-    struct offer offer;
+    if (packet->length > header->amount || peer->assembling)
+        reject(packet);
+    on_message(&(struct arrival){*header, peer, .size = header->amount}, packet->body,
+               packet->length);
+}
 
-    if (packet.length != sizeof offer)
-        reject(&packet);
-    memcpy(&offer, packet.body, sizeof offer);
-    packet.length = 0;
-    on_message(&(struct arrival){*header, peer, offer.size, offer.can_put}, &packet);
+static void on_offer(struct peer *peer, const struct header *header, const struct packet *packet)
+{
+    struct offer offer = {.size = -1};
+
+    if (packet->length >= sizeof offer)
+        memcpy(&offer, packet->body, sizeof offer);
+    if (offer.size < 0 || peer->assembling)
+        reject(packet);
+    on_message(&(struct arrival){*header, peer, offer.size, .can_put = offer.can_put},
+               (const char *)packet->body + sizeof offer, packet->length - sizeof offer);
 }
 
 /* The message to cancel is usually among the last that came. */
@@ -97,17 +108,17 @@ void packet_arrived(const struct packet *packet)
     memcpy(&header, packet->header, sizeof header);
     switch ((enum packet_kind)header.kind) {
     case PACKET_EAGER:
-        on_message(&(struct arrival){header, peer, header.amount, false}, packet);
+        on_eager(peer, &header, packet);
         return;
     case PACKET_OFFER:
-        on_offer(peer, &header, *packet);
+        on_offer(peer, &header, packet);
         return;
     case PACKET_ACCEPT:
         send_on_accept(peer, &header, packet);
         return;
     case PACKET_DATA:
         if (peer->assembling)
-            assemble(peer, packet, false);
+            assemble(peer, packet);
         else
             receive_on_data(peer, packet);
         return;

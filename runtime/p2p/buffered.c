@@ -90,10 +90,8 @@ uint32_t buffered_send(struct buffer data, struct address to, struct site origin
     struct block *block = take_block(buffer_size(data));
     if (!block)
         return 0;
-    buffer_pack(data, 0, block->memory, block->size);
 
-    struct request *copy =
-        p2p_send_request(buffer_of_bytes(block->memory, block->size), to, SEND_STANDARD);
+    struct request *copy = send_copy_request(data, block->memory, to);
     copy->origin = origin;
     request_start(copy);
     if (copy->complete)

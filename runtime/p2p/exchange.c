@@ -1,7 +1,7 @@
 /* A send and a receive as one request: MPI_Sendrecv and its relatives. Both are started before
  * either is waited for, which is why a ring of them cannot deadlock. */
 #include "base/memory.h"
-#include "p2p/p2p.h"
+#include "p2p/send.h"
 #include "p2p/status.h"
 
 struct exchange {
@@ -43,6 +43,7 @@ static void cancel_exchange(struct request *request)
 
 static void report_exchange(struct request *request, MPI_Status *status)
 {
+    request_report(((struct exchange *)request)->send, MPI_STATUS_IGNORE);
     request_report(((struct exchange *)request)->receive, status);
 }
 
@@ -68,14 +69,12 @@ struct request *p2p_exchange_request(struct buffer out, struct address to, struc
                                                          report_exchange, destroy_exchange};
     struct exchange *exchange = allocate_array(1, sizeof *exchange);
 
-    if (is_same_buffer(out, in)) {
+    if (is_same_buffer(out, in))
         exchange->copy = allocate(buffer_size(out));
-        buffer_pack(out, 0, exchange->copy, buffer_size(out));
-        out = buffer_of_bytes(exchange->copy, buffer_size(out));
-    }
     request_init(&exchange->request, &operations, &to.comm->subject);
     exchange->on_either.run = look_at_both;
-    exchange->send = p2p_send_request(out, to, SEND_STANDARD);
+    exchange->send = exchange->copy ? send_copy_request(out, exchange->copy, to)
+                                    : p2p_send_request(out, to, SEND_STANDARD);
     exchange->receive = p2p_receive_request(in, from);
     return &exchange->request;
 }

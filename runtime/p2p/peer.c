@@ -1,8 +1,10 @@
 #include "p2p/peer.h"
 
 #include "base/memory.h"
+#include "base/mistake.h"
 #include "base/settings.h"
 #include "p2p/routes.h"
+#include "p2p/stall.h"
 
 #include <string.h>
 
@@ -28,7 +30,7 @@ static int64_t repayment; /* credit goes back in amounts of at least this */
 void peers_open(void)
 {
     /* Whatever the eager limit, a peer that keeps up must never run out of credit. */
-    int64_t chosen_limit = setting_number(SETTING_EAGER_LIMIT, -1);
+    int64_t chosen_limit = checking ? 0 : setting_number(SETTING_EAGER_LIMIT, -1);
     int64_t window = larger(smaller(CREDIT_PER_PEER, CREDIT_FOR_ALL_PEERS / job.size),
                             2 * credit_cost(larger(chosen_limit, 64 << 10)));
 
@@ -50,7 +52,10 @@ void peers_open(void)
 
 bool peer_try_send(struct peer *peer, const struct header *header, const void *body, size_t length)
 {
-    return peer->transport->try_send(peer->rank, header, body, length);
+    if (!peer->transport->try_send(peer->rank, header, body, length))
+        return false;
+    packets_sent++;
+    return true;
 }
 
 static bool flush_queue(struct peer *peer, struct link *queue)
@@ -87,6 +92,11 @@ static void join_queue(struct peer *peer, struct link *queue, struct outgoing *o
 void peer_enqueue(struct peer *peer, struct outgoing *outgoing)
 {
     join_queue(peer, &peer->backlog, outgoing);
+}
+
+bool peers_are_blocked(void)
+{
+    return !list_is_empty(&blocked);
 }
 
 bool peers_flush(void)

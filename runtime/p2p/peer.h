@@ -53,6 +53,8 @@ void peer_enqueue(struct peer *peer, struct outgoing *outgoing);
 void peer_reply(struct peer *peer, struct header header, const void *body, size_t length);
 void peer_send_in_order(struct peer *peer, struct header header);
 
+bool peers_are_blocked(void);
+
 /* Retries the queues of every peer, and says whether anything went. */
 bool peers_flush(void);
 

@@ -7,7 +7,7 @@ struct message *p2p_probe(struct address from, bool wait, MPI_Status *status)
 {
     struct envelope wanted = {from.context, from.rank, from.tag};
     struct unexpected *found = match_find_message(wanted);
-    struct waiter waiter = {0};
+    struct waiter waiter = {.probe = &from};
 
     while (!found) {
         if (wait)

@@ -6,9 +6,11 @@
 #include "p2p/progress.h"
 
 #include "p2p/arrive.h"
+#include "p2p/checker.h"
 #include "p2p/p2p.h"
 #include "p2p/peer.h"
 #include "p2p/routes.h"
+#include "p2p/stall.h"
 
 /* A look at the network is a system call, so busy shared memory gives it only one turn in so many.
  */
@@ -44,6 +46,7 @@ static bool take_packet(const struct transport *transport)
         return false;
     packet_arrived(&packet);
     transport->release();
+    packets_handled++;
     return true;
 }
 
@@ -71,6 +74,8 @@ bool progress_drain(void)
 
 void p2p_open(void)
 {
+    stall_open();
+    checker_open();
     routes_open();
     peers_open();
 }
@@ -79,11 +84,15 @@ void p2p_open(void)
  * will, so whatever is still on its way can be dropped. */
 void p2p_close(void)
 {
-    int fence = job_fence_begin();
+    if (checking)
+        checker_before_finalize();
 
+    int fence = job_fence_begin();
     routes_expect_goodbyes();
     if (fence >= 0)
         progress_until_readable(fence);
     job_fence_end();
+    if (checking)
+        checker_after_finalize();
     routes_close();
 }

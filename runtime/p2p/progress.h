@@ -35,9 +35,17 @@ void progress_test(void);
  *         progress_wait(&waiter);
  */
 struct waiter {
-    unsigned spins;
-    bool may_sleep;
-    int64_t idle_since;
+    /* What is awaited, for reports. With none of these, it is any pending operation. */
+    const struct request *request;
+    const struct address *probe;
+    bool is_final; /* the other ranks' arrival in MPI_Finalize */
+
+    /* Since anything last happened. */
+    struct idleness {
+        unsigned spins;
+        bool may_sleep, reported;
+        int64_t since;
+    } idle;
 };
 
 void progress_wait(struct waiter *waiter);

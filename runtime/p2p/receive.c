@@ -4,6 +4,7 @@
 #include "p2p/receive.h"
 
 #include "base/pool.h"
+#include "p2p/checker.h"
 #include "p2p/status.h"
 
 #include <inttypes.h>
@@ -53,6 +54,8 @@ static void meet(struct receive *receive, const struct arrival *arrival, const v
     if (receive->size > buffer_size(receive->data))
         fail_as_truncated(receive);
     if (arrival->header.kind == PACKET_OFFER) {
+        if (length == sizeof(struct send_note))
+            checker_on_match(receive, arrival, data);
         accept_offer(receive, arrival);
         return;
     }
@@ -65,7 +68,7 @@ static void meet(struct receive *receive, const struct arrival *arrival, const v
         list_append(arrival->peer->filling.next, &receive->filling);
 }
 
-bool receive_offer_message(const struct arrival *arrival, const void *data, int64_t length)
+bool receive_take_message(const struct arrival *arrival, const void *data, int64_t length)
 {
     struct posted *posted = match_take_receive(arrival->header.envelope);
 
@@ -132,6 +135,10 @@ static void start_receive(struct request *request)
     struct envelope wanted = {receive->from.context, receive->from.rank, receive->from.tag};
     struct unexpected *found;
 
+    if (checking) {
+        checker_watch(request, receive->data, receive->from, true);
+        progress_drain(); /* whatever was sent before now must be seen to have come first */
+    }
     receive->cancelled = false;
     if (receive->claimed) {
         meet_kept(receive, receive->claimed);

@@ -11,6 +11,7 @@ struct arrival {
     struct peer *peer;
     int64_t size;
     bool can_put;
+    bool was_unexpected;
 };
 
 /* A message that no receive has taken yet. */
@@ -18,8 +19,8 @@ struct message {
     struct unexpected queued;
     struct arrival arrival;
     struct comm *comm; /* retained, once MPI_Mprobe has claimed the message */
-    int64_t assembled; /* how much of an eager message's data is here */
-    char data[];
+    int64_t assembled; /* how much of `data` is here */
+    char data[];       /* an eager message's data, or the checker's note on an offer */
 };
 
 struct receive {
@@ -41,7 +42,7 @@ struct receive {
 
 /* Gives a message to the receive that it matches, and says whether there was one. An eager message
  * comes with the first `length` bytes of its data. */
-bool receive_offer_message(const struct arrival *arrival, const void *data, int64_t length);
+bool receive_take_message(const struct arrival *arrival, const void *data, int64_t length);
 
 /* Packet handlers. */
 void receive_on_data(struct peer *peer, const struct packet *packet);

@@ -3,6 +3,7 @@
 #include "base/job.h"
 #include "base/memory.h"
 #include "object/errorcode.h"
+#include "p2p/checker.h"
 #include "p2p/status.h"
 
 #include <stdarg.h>
@@ -70,7 +71,7 @@ void request_fail(struct request *request, int error, const char *format, ...)
 
 void request_wait(struct request *request)
 {
-    struct waiter waiter = {0};
+    struct waiter waiter = {.request = request};
 
     while (!request->complete)
         progress_wait(&waiter);
@@ -94,6 +95,8 @@ __attribute__((cold)) static void pass_on_error(const struct request *request)
 
 int request_report(struct request *request, MPI_Status *status)
 {
+    if (request->watch)
+        checker_unwatch(request, true);
     if (request->operations->report)
         request->operations->report(request, status);
     else
@@ -114,6 +117,8 @@ int request_finish(struct request *request, MPI_Status *status)
 
 void request_release(struct request *request)
 {
+    if (request->watch)
+        checker_unwatch(request, false);
     request->released = true;
     if (request->complete)
         destroy(request);

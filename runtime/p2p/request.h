@@ -24,6 +24,7 @@ struct request {
     struct subject *subject; /* the communicator or file; retained */
     struct site origin;      /* the call that made it */
     struct task *then;       /* if set, deferred on completion */
+    struct watch *watch;     /* under --check, while it owns a buffer */
     char *problem;           /* with `error`, why it failed */
     int error;
     bool persistent;

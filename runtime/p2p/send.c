@@ -7,6 +7,7 @@
 
 #include "base/pool.h"
 #include "p2p/buffered.h"
+#include "p2p/checker.h"
 #include "p2p/status.h"
 
 #include <string.h>
@@ -147,9 +148,15 @@ static enum push_result push_eager(struct send *send, struct header header)
 
 static enum push_result push_offer(struct send *send, struct header header)
 {
-    struct offer offer = {(int64_t)send->put.length, buffer_is_contiguous(send->data)};
+    struct {
+        struct offer offer;
+        struct send_note note;
+    } body;
 
-    if (!peer_try_send(send->peer, &header, &offer, sizeof offer))
+    body.offer = (struct offer){(int64_t)send->put.length, buffer_is_contiguous(send->data)};
+    if (checking)
+        body.note = checker_note_send(send);
+    if (!peer_try_send(send->peer, &header, &body, checking ? sizeof body : sizeof body.offer))
         return PUSH_STUCK;
     list_remove(&send->outgoing.link);
     table_add(&offered, &send->offered, (struct key){send->peer->rank, send->serial});
@@ -217,6 +224,8 @@ static void start_send(struct request *request)
     struct send *send = (struct send *)request;
 
     send->sent = send->cancelled = false;
+    if (checking && !send->is_copy)
+        checker_watch(request, send->data, send->to, false);
     if (!send->peer) {
         finish(send);
     } else if (send->mode == SEND_BUFFERED) {
@@ -274,7 +283,7 @@ static void report_send(struct request *request, MPI_Status *status)
 
 static void destroy_send(struct request *request)
 {
-    object_release(((struct send *)request)->data.type);
+    object_release(((struct send *)request)->declared_type);
     pool_give(&pool, request);
 }
 
@@ -285,12 +294,23 @@ struct request *p2p_send_request(struct buffer data, struct address to, enum sen
     struct send *send = pool_take(&pool, sizeof *send);
 
     request_init(&send->request, &operations, &to.comm->subject);
-    object_retain(data.type);
+    send->declared_type = object_retain(data.type);
+    send->is_copy = false;
     send->data = data;
     send->to = to;
     send->mode = mode;
     send->peer = to.rank == MPI_PROC_NULL ? NULL : peer_of(to);
     send->cancelling = false;
+    return &send->request;
+}
+
+struct request *send_copy_request(struct buffer data, void *memory, struct address to)
+{
+    struct send *send = (struct send *)p2p_send_request(data, to, SEND_STANDARD);
+
+    buffer_pack(data, 0, memory, buffer_size(data));
+    send->data = buffer_of_bytes(memory, buffer_size(data));
+    send->is_copy = true;
     return &send->request;
 }
 

@@ -10,6 +10,9 @@ struct send {
     struct buffer data;
     struct address to;
     enum send_mode mode;
+    struct datatype
+        *declared_type; /* retained; data's, unless that is a packed copy of the user's */
+    bool is_copy;
 
     struct peer *peer;
     uint32_t serial;
@@ -21,6 +24,9 @@ struct send {
     bool sent, cancelling, cancelled;
     struct entry cancellation;
 };
+
+/* Packs the data into `memory`, and makes an inactive standard send of that. */
+struct request *send_copy_request(struct buffer data, void *memory, struct address to);
 
 /* Packet handlers. */
 void send_on_accept(struct peer *peer, const struct header *header, const struct packet *packet);

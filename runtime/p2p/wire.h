@@ -41,6 +41,12 @@ struct header {
 
 _Static_assert(sizeof(struct header) == HEADER_BYTES, "transports carry a header of a fixed size");
 
+static inline const void *caller_of(const struct header *header)
+{
+    return (const void *)(uintptr_t)header->caller;
+}
+
+/* Under --check, a struct send_note follows. */
 struct offer {
     int64_t size;
     int64_t can_put; /* the data is contiguous at the sender */

@@ -1,5 +1,6 @@
 /* A send and a receive in one call. */
 #include "api/p2p/address.h"
+#include "p2p/checker.h"
 
 struct pair {
     struct buffer out, in;
@@ -13,6 +14,12 @@ static struct pair check_addresses(int dest, int sendtag, int source, int recvta
 
     pair.from = check_source(checked, source, recvtag);
     return pair;
+}
+
+static void check_apart(struct pair pair)
+{
+    if (checking && call_ok() && pair.to.rank != MPI_PROC_NULL && pair.from.rank != MPI_PROC_NULL)
+        checker_keep_apart(pair.out, pair.in, "For one buffer there is MPI_Sendrecv_replace.");
 }
 
 static int exchange_now(struct pair pair, MPI_Status *status)
@@ -38,6 +45,7 @@ int MPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int 
     struct pair pair = check_addresses(dest, sendtag, source, recvtag, comm);
     pair.out = check_buffer("send", sendbuf, sendcount, sendtype);
     pair.in = check_buffer("recv", recvbuf, recvcount, recvtype);
+    check_apart(pair);
     return exchange_now(pair, status);
 }
 
@@ -49,6 +57,7 @@ int MPI_Isendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int
     struct pair pair = check_addresses(dest, sendtag, source, recvtag, comm);
     pair.out = check_buffer("send", sendbuf, sendcount, sendtype);
     pair.in = check_buffer("recv", recvbuf, recvcount, recvtype);
+    check_apart(pair);
     return exchange_later(pair, request);
 }
 

@@ -1,0 +1,48 @@
+/* What each rank has said of itself on its control socket. The lines are:
+ *
+ *   hello                              it answers questions, and SIGURG
+ *   asleep WAVE SENT HANDLED CALL      see deadlock.c
+ *   failing                            it is about to abort or crash, and says where
+ *   object BIAS START END PATH         where some of its code is loaded
+ *   inside ADDRESS CALL                the MPI call that it is in...
+ *   after ADDRESS CALL                 ...or else its last one
+ *   frame ADDRESS                      its stack, innermost first
+ *   arguments TEXT                     of that call
+ *   collective CONTEXT                 the call is a collective on this communicator
+ *   detail TEXT                        an earlier operation that the call waits for
+ *   waits-for RANK, sends-to RANK      who could end the wait, by sending or by receiving
+ *   near-miss TEXT, hint TEXT          guesses at the cause
+ *   queue TEXT                         an entry of one of its queues
+ *   done TEXT                          the sizes of the queues; this ends an answer
+ *   mistake TEXT, party RANK ADDRESS TEXT, advice TEXT       a finding of --check
+ *
+ * mpiexec says "wave N", "describe", and "describe last" when the job is ending. */
+#pragma once
+
+#include "support.h"
+
+#include <stdint.h>
+
+struct account {
+    bool listens; /* it said hello */
+    struct words objects;
+
+    /* The rest is from the latest answer. */
+    char *call;
+    bool inside;
+    uint64_t caller;
+    char *collective, *done;
+    struct words frames, arguments, details, waits_for, sends_to, near_misses, hints, queues;
+};
+
+extern struct account *accounts; /* by rank */
+
+/* What follows "keyword " if the line begins so, and else NULL. */
+const char *after_keyword(const char *line, const char *keyword);
+
+void account_add_line(struct account *account, const char *line);
+void account_forget_answer(struct account *account);
+bool account_is_in(const struct account *account, const char *call);
+
+/* A rank in a list such as waits_for, or NO_RANK if it is not one of this job. */
+int rank_at(const struct words *ranks, int index);

@@ -1,0 +1,171 @@
+/* The checks on messages: that both sides agree, and that nothing is left over at the end.
+ *
+ * With no eager sends, a program that relies on buffering deadlocks at any size, and the deadlock
+ * report explains it. Nothing here may accuse a correct program. */
+#include "p2p/checker.h"
+
+#include "base/control.h"
+#include "base/settings.h"
+#include "p2p/receive.h"
+#include "p2p/send.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_LISTED = 8 };
+
+void checker_open(void)
+{
+    checking = setting_is_on(SETTING_CHECK) || setting_is_on(SETTING_CHECK_LEAKS);
+    if (checking)
+        control_say_objects(); /* another rank's report may name a call of ours */
+}
+
+struct data_note checker_note_data(const struct datatype *type, int64_t size)
+{
+    struct data_note note = {size, signature_hash(type, size),
+                             type->basic == datatype_predefined(MPI_PACKED), "nothing"};
+
+    if (size > 0)
+        signature_describe(type, size, note.description, sizeof note.description);
+    return note;
+}
+
+struct send_note checker_note_send(const struct send *send)
+{
+    struct send_note note = {checker_note_data(send->declared_type, buffer_size(send->data)),
+                             send->mode == SEND_READY, ""};
+
+    snprintf(note.function, sizeof note.function, "%s", send->request.origin.function);
+    return note;
+}
+
+static struct send_note read_note(const void *bytes)
+{
+    struct send_note note;
+
+    memcpy(&note, bytes, sizeof note);
+    note.function[sizeof note.function - 1] = '\0';
+    note.data.description[sizeof note.data.description - 1] = '\0';
+    return note;
+}
+
+static void name_sender(const struct arrival *arrival, const struct send_note *note)
+{
+    mistake_party(arrival->peer->rank, (struct site){note->function, caller_of(&arrival->header)},
+                  " of %s, tag %d", note->data.description, arrival->header.envelope.tag);
+}
+
+void checker_on_match(const struct receive *receive, const struct arrival *arrival,
+                      const void *bytes)
+{
+    if (arrival->header.envelope.context % CONTEXTS_PER_COMM != CONTEXT_P2P)
+        return; /* collectives are compared whole, before they begin */
+
+    struct send_note sent = read_note(bytes);
+    struct data_note room = checker_note_data(receive->data.type, buffer_size(receive->data));
+    const char *advice;
+
+    if (sent.is_ready_send && arrival->was_unexpected) {
+        mistake_begin("a ready send began before its receive was posted");
+        advice = "Post the receive first and tell the sender so, or use MPI_Send.";
+    } else if (sent.data.size > room.size) {
+        if (receive->request.subject->errhandler->applies_to != KIND_NONE ||
+            receive->request.subject->errhandler == &errors_return)
+            return; /* the program has asked to hear of this itself */
+        mistake_begin("a message is longer than the receive that matches it (MPI_ERR_TRUNCATE)");
+        advice = "The count of a receive is its room, and must cover all that is sent.";
+    } else if (!sent.data.packed && !room.packed &&
+               sent.data.hash != signature_hash(receive->data.type, sent.data.size)) {
+        mistake_begin("a send and its receive disagree about the type of the data");
+        advice =
+            "MPI does not convert between types: both sides must name the same sequence of them.";
+    } else {
+        return;
+    }
+    name_sender(arrival, &sent);
+    mistake_party(job.rank, receive->request.origin, " into %s", room.description);
+    mistake_end(advice);
+}
+
+/* A list of leftovers of one kind, which ends the job if it has any. */
+struct leftovers {
+    const char *headline;
+    int count;
+};
+
+static bool add_leftover(struct leftovers *list)
+{
+    if (list->count == 0)
+        mistake_begin("%s", list->headline);
+    return list->count++ < MOST_LISTED;
+}
+
+static void list_request(void *target, void *list)
+{
+    const struct request *request = target;
+
+    if (request->active && add_leftover(list))
+        mistake_party(job.rank, request->origin, " was started, and never waited for");
+}
+
+static void list_message(void *target, void *list)
+{
+    const struct message *message = target;
+
+    if (message->assembled != sizeof(struct send_note) ||
+        message->queued.envelope.context % CONTEXTS_PER_COMM != CONTEXT_P2P)
+        return;
+
+    struct send_note note = read_note(message->data);
+    if (add_leftover(list))
+        name_sender(&message->arrival, &note);
+}
+
+static void list_object(void *target, void *list)
+{
+    const struct object *object = target;
+
+    if (add_leftover(list))
+        mistake_party(job.rank, object->origin, " made a %s that is never freed",
+                      object->kind == KIND_COMM ? "communicator" : "datatype");
+}
+
+void checker_before_finalize(void)
+{
+    struct leftovers requests = {"a request was not completed before MPI_Finalize", 0};
+
+    handle_visit(KIND_REQUEST, list_request, &requests);
+    if (requests.count > 0)
+        mistake_end("Every request needs an MPI_Wait, or an MPI_Test that succeeds. Was its "
+                    "variable reused?");
+
+    /* Our offers must be out before we say that we have finished, for their receivers to find them.
+     */
+    struct waiter waiter = {0};
+    while (peers_are_blocked())
+        progress_wait(&waiter);
+}
+
+void checker_after_finalize(void)
+{
+    struct leftovers messages = {"a message was never received", 0};
+    struct leftovers objects = {"some objects were not freed before MPI_Finalize", 0};
+
+    while (progress_drain())
+        continue;
+    LIST_FOR_EACH(link, match_unexpected_queue())
+        list_message(CONTAINER(link, struct message, queued.arrival), &messages);
+    handle_visit(KIND_MESSAGE, list_message, &messages);
+    if (messages.count > 0) {
+        mistake_party(job.rank, this_call.site, " without having received it");
+        mistake_end("Is a receive missing, or does it name another source, tag or communicator?");
+    }
+
+    if (!setting_is_on(SETTING_CHECK_LEAKS))
+        return;
+    handle_visit(KIND_COMM, list_object, &objects);
+    handle_visit(KIND_DATATYPE, list_object, &objects);
+    if (objects.count > 0)
+        mistake_end("Free them with MPI_Comm_free and MPI_Type_free.");
+}

@@ -1,0 +1,46 @@
+/* mpiexec --check, for point-to-point messages. Call these only while `checking` (base/mistake.h).
+ */
+#pragma once
+
+#include "base/mistake.h"
+#include "p2p/p2p.h"
+
+struct arrival;
+struct receive;
+struct send;
+
+/* What one side says of its data, in a form that the other can compare and print. */
+struct data_note {
+    int64_t size;
+    uint64_t hash; /* of the type signature */
+    bool packed;   /* MPI_PACKED matches any signature */
+    char description[95];
+};
+
+struct data_note checker_note_data(const struct datatype *type, int64_t size);
+
+/* Under --check every message goes by rendezvous, and its offer carries one of these. */
+struct send_note {
+    struct data_note data;
+    bool is_ready_send;
+    char function[31];
+};
+
+struct send_note checker_note_send(const struct send *send);
+
+void checker_open(void);
+void checker_on_match(const struct receive *receive, const struct arrival *arrival,
+                      const void *note);
+
+/* In MPI_Finalize: before the other ranks have all arrived, and after. */
+void checker_before_finalize(void);
+void checker_after_finalize(void);
+
+/* From here: watched_buffers.c. A buffer belongs to MPI from the start of its request until the
+ * user learns that it is complete. */
+void checker_watch(struct request *request, struct buffer data, struct address peer,
+                   bool is_written);
+void checker_unwatch(struct request *request, bool has_completed);
+
+/* For the two buffers of one call. */
+void checker_keep_apart(struct buffer read, struct buffer written, const char *advice);

@@ -1,0 +1,237 @@
+/* A rank's account of itself. Nothing is recorded for this beforehand except return addresses: the
+ * posted receives and the unanswered offers are what the rank is waiting for. */
+#include "p2p/describe.h"
+
+#include "base/control.h"
+#include "base/mistake.h"
+#include "p2p/receive.h"
+#include "p2p/send.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { MOST_LISTED = 8 };
+
+/* A receive, send or probe that has not met its partner. */
+struct pending {
+    const struct request *request; /* NULL for a probe */
+    struct site origin;
+    struct address address;
+    const struct send *send; /* NULL unless it is one */
+};
+
+struct survey {
+    const struct waiter *waiter;
+    bool awaits_one; /* the waiter's request is itself among the pending */
+    int awaited, receives, sends;
+    void (*visit)(struct survey *, const struct pending *);
+};
+
+struct phrase {
+    char text[MPI_MAX_OBJECT_NAME + 128];
+};
+
+static bool is_collective(uint64_t context)
+{
+    return context % CONTEXTS_PER_COMM != CONTEXT_P2P;
+}
+
+static struct phrase arguments_of(const struct pending *pending)
+{
+    struct address address = pending->address;
+    struct phrase phrase;
+    char tag[16] = "MPI_ANY_TAG";
+
+    if (address.tag != MPI_ANY_TAG)
+        snprintf(tag, sizeof tag, "%d", address.tag);
+    snprintf(phrase.text, sizeof phrase.text, "%s=%s, tag=%s, %s",
+             pending->send ? "dest" : "source",
+             address.rank == MPI_ANY_SOURCE
+                 ? "MPI_ANY_SOURCE"
+                 : peer_token(address.rank, address.comm->rank, address.comm->peers->size).text,
+             is_collective(address.context) ? "a collective's" : tag, comm_label(address.comm));
+    return phrase;
+}
+
+static void visit_receive(struct entry *entry, void *argument)
+{
+    const struct receive *receive = CONTAINER(entry, struct receive, posted.entry);
+    struct survey *survey = argument;
+
+    survey->visit(
+        survey, &(struct pending){&receive->request, receive->request.origin, receive->from, NULL});
+}
+
+static void visit_send(struct entry *entry, void *argument)
+{
+    const struct send *send = CONTAINER(entry, struct send, offered);
+    struct survey *survey = argument;
+
+    survey->visit(survey, &(struct pending){&send->request, send->request.origin, send->to, send});
+}
+
+static void visit_pending(struct survey *survey,
+                          void (*visit)(struct survey *, const struct pending *))
+{
+    survey->visit = visit;
+    table_visit(sends_offered(), visit_send, survey);
+    table_visit(match_posted_queue(), visit_receive, survey);
+    if (survey->waiter && survey->waiter->probe)
+        visit(survey, &(struct pending){NULL, this_call.site, *survey->waiter->probe, NULL});
+}
+
+static void look_for_awaited(struct survey *survey, const struct pending *pending)
+{
+    survey->awaits_one |= pending->request && pending->request == survey->waiter->request;
+}
+
+static bool is_from_this_call(struct site origin)
+{
+    return origin.function == this_call.site.function && origin.caller == this_call.site.caller;
+}
+
+/* A blocking call waits for what it began. MPI_Waitany and the like may be waiting for anything. */
+static bool is_awaited(const struct survey *survey, const struct pending *pending)
+{
+    const struct waiter *waiter = survey->waiter;
+
+    if (!waiter || waiter->is_final)
+        return false;
+    if (waiter->probe)
+        return !pending->request;
+    if (waiter->request && is_from_this_call(waiter->request->origin))
+        return is_from_this_call(pending->origin);
+    return !survey->awaits_one || pending->request == waiter->request;
+}
+
+/* What keeps a message from a receive, if it is just one thing. */
+static const char *near_miss(const struct message *message, struct address wanted, char *difference,
+                             size_t capacity)
+{
+    struct envelope sent = message->queued.envelope;
+    bool same_comm = sent.context == wanted.context;
+    bool same_tag = wanted.tag == MPI_ANY_TAG || sent.tag == wanted.tag;
+    bool same_source = wanted.rank == MPI_ANY_SOURCE ||
+                       message->arrival.peer->rank == wanted.comm->peers->world_ranks[wanted.rank];
+
+    if (is_collective(sent.context) || same_comm + same_tag + same_source != 2)
+        return NULL;
+    snprintf(difference, capacity,
+             same_comm ? "with tag %d" : "with tag %d on another communicator", sent.tag);
+    return !same_tag    ? "Should the tags be equal?"
+           : !same_comm ? "Should the communicators be the same?"
+                        : "Should that rank be the source?";
+}
+
+static void hint_at_receive(struct address wanted)
+{
+    LIST_FOR_EACH(link, match_unexpected_queue()) {
+        const struct message *message = CONTAINER(link, struct message, queued.arrival);
+        int sender = message->arrival.peer->rank;
+        char difference[64];
+        const char *question = near_miss(message, wanted, difference, sizeof difference);
+        if (question) {
+            control_say("near-miss rank %d holds a message from rank %d %s, sent at %s. %s",
+                        job.rank, sender, difference,
+                        site_token(sender, caller_of(&message->arrival.header)).text, question);
+            return;
+        }
+    }
+    if (wanted.rank == MPI_ANY_SOURCE)
+        control_say(
+            "hint MPI_ANY_SOURCE is -1. If a source was worked out as rank - 1, it must wrap "
+            "round, or be MPI_PROC_NULL.");
+}
+
+static void hint_at_send(const struct send *send)
+{
+    if (send->mode == SEND_SYNCHRONOUS)
+        control_say("hint A synchronous send always waits for its receive.");
+    else if (checking)
+        control_say(
+            "hint With --check no send is buffered. A program that runs without it but stops here "
+            "works only while its messages are small.");
+    else if (buffer_size(send->data) > send->peer->eager_limit)
+        control_say("hint A message of %" PRId64
+                    " bytes is over the eager limit, so its send waits for "
+                    "the receive.",
+                    buffer_size(send->data));
+    else
+        control_say(
+            "hint So many messages lie unreceived that no more are buffered, and the send waits "
+            "for its receive.");
+}
+
+static void say_awaited(struct survey *survey, const struct pending *pending)
+{
+    struct address address = pending->address;
+
+    if (!is_awaited(survey, pending) || survey->awaited++ >= MOST_LISTED)
+        return;
+    if (address.rank != MPI_ANY_SOURCE)
+        control_say("%s %d", pending->send ? "sends-to" : "waits-for",
+                    address.comm->peers->world_ranks[address.rank]);
+    if (is_collective(address.context))
+        return;
+
+    if (is_from_this_call(pending->origin))
+        control_say("arguments %s", arguments_of(pending).text);
+    else
+        control_say("detail for %s(%s) at %s", pending->origin.function, arguments_of(pending).text,
+                    site_token(job.rank, pending->origin.caller).text);
+    if (pending->send)
+        hint_at_send(pending->send);
+    else
+        hint_at_receive(address);
+}
+
+static void say_queued(struct survey *survey, const struct pending *pending)
+{
+    int *count = pending->send ? &survey->sends : &survey->receives;
+
+    if (pending->request && (*count)++ < MOST_LISTED)
+        control_say("queue %s: %s(%s) at %s", pending->send ? "offered" : "posted",
+                    pending->origin.function, arguments_of(pending).text,
+                    site_token(job.rank, pending->origin.caller).text);
+}
+
+static int say_unexpected(void)
+{
+    int count = 0;
+
+    LIST_FOR_EACH(link, match_unexpected_queue()) {
+        const struct arrival *arrival = &CONTAINER(link, struct message, queued.arrival)->arrival;
+        struct envelope envelope = arrival->header.envelope;
+        char tag[32] = "part of a collective";
+        if (count++ >= MOST_LISTED)
+            continue;
+        if (!is_collective(envelope.context))
+            snprintf(tag, sizeof tag, "tag=%d", envelope.tag);
+        control_say("queue unexpected: %" PRId64 " bytes from rank %d, %s, %s, sent at %s",
+                    arrival->size, arrival->peer->rank, tag,
+                    arrival->header.kind == PACKET_EAGER ? "eager" : "rendezvous",
+                    site_token(arrival->peer->rank, caller_of(&arrival->header)).text);
+    }
+    return count;
+}
+
+void describe_rank(const struct waiter *waiter)
+{
+    struct survey survey = {.waiter = waiter};
+    const struct request *request = waiter ? waiter->request : NULL;
+
+    control_say_call();
+    if (this_call.say_arguments)
+        this_call.say_arguments(this_call.arguments);
+    if (request)
+        visit_pending(&survey, look_for_awaited);
+    if (request && !survey.awaits_one && !is_from_this_call(request->origin))
+        control_say("detail for the %s at %s", request->origin.function,
+                    site_token(job.rank, request->origin.caller).text);
+    visit_pending(&survey, say_awaited);
+    visit_pending(&survey, say_queued);
+
+    int unexpected = say_unexpected();
+    control_say("done %d posted, %d unexpected, %d offered", survey.receives, unexpected,
+                survey.sends);
+}

@@ -1,0 +1,97 @@
+/* A waiting rank can be set going only by a packet. So a job is deadlocked exactly when every rank
+ * is waiting and no packet is on its way. A rank that has slept for a while tells mpiexec so, with
+ * its counts of packets; launcher/diagnosis/deadlock.c draws the conclusion.
+ *
+ * Under MPI_THREAD_MULTIPLE another thread could set a rank going, so then it never reports.
+ *
+ * mpiexec can also ask a rank to describe itself. One that is asleep hears that on the control
+ * socket. Any other is sent SIGURG, which programs ignore by default. */
+#include "p2p/stall.h"
+
+#include "base/call.h"
+#include "base/clock.h"
+#include "base/control.h"
+#include "base/crash.h"
+#include "base/lock.h"
+#include "base/memory.h"
+#include "p2p/describe.h"
+#include "p2p/peer.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { SLEEP_BEFORE_REPORT_MS = 250 };
+
+uint64_t packets_sent, packets_handled;
+volatile sig_atomic_t stall_question_waits;
+
+static long wave; /* the last round of questions that mpiexec has begun */
+
+/* Outside MPI the queues are at rest, and can be read even from a handler. Inside, the waiting loop
+ * will answer; in case it is long in coming, say at least where we are. */
+static void on_question(int signal_number)
+{
+    int saved_errno = errno;
+
+    (void)signal_number;
+    if (this_call.inside || threaded) {
+        stall_question_waits = true;
+        control_say_objects();
+        control_say_call();
+    } else {
+        stall_answer(NULL);
+    }
+    errno = saved_errno;
+}
+
+void stall_open(void)
+{
+    struct sigaction theirs;
+
+    if (control_socket() < 0)
+        return;
+    crash_watch();
+    if (sigaction(SIGURG, NULL, &theirs) == 0 && theirs.sa_handler == SIG_DFL)
+        sigaction(SIGURG, &(struct sigaction){.sa_handler = on_question, .sa_flags = SA_RESTART},
+                  NULL);
+    control_say("hello");
+}
+
+int stall_patience(const struct waiter *waiter)
+{
+    /* Data that a transport has refused is on its way too, though no count shows it. */
+    if (control_socket() < 0 || threaded || waiter->idle.reported || peers_are_blocked())
+        return -1;
+    return (int)larger(0, SLEEP_BEFORE_REPORT_MS -
+                              (clock_nanoseconds() - waiter->idle.since) / 1000000);
+}
+
+void stall_report_asleep(struct waiter *waiter)
+{
+    fflush(stdout); /* mpiexec may now end us at any moment */
+    control_say("asleep %ld %" PRIu64 " %" PRIu64 " %s", wave, packets_sent, packets_handled,
+                this_call.site.function);
+    waiter->idle.reported = true;
+}
+
+void stall_answer(struct waiter *waiter)
+{
+    const char *line;
+
+    stall_question_waits = false;
+    while ((line = control_hear())) {
+        if (strncmp(line, "wave ", strlen("wave ")) == 0) {
+            wave = strtol(line + strlen("wave "), NULL, 10);
+            if (waiter)
+                waiter->idle.reported = false;
+            continue;
+        }
+        control_say_objects();
+        /* Walking the stack may allocate, which a job that goes on must not risk in a handler. */
+        if (strcmp(line, "describe last") == 0 && !this_call.inside)
+            control_say_stack();
+        describe_rank(waiter);
+    }
+}
