@@ -7,6 +7,7 @@
 #include "coll/agreement.h"
 
 #include "base/control.h"
+#include "base/job.h"
 #include "base/memory.h"
 #include "coll/algorithm.h"
 #include "coll/step.h"
