@@ -4,7 +4,7 @@ project(
   meson_version: '>= 0.61',
   default_options: [
     'c_std=c11', 'warning_level=2', 'libdir=lib',
-    'optimization=3', 'debug=true', 'b_lto=true', 'b_lundef=false',
+    'optimization=3', 'debug=true', 'b_lto=true',
   ],
 )
 
@@ -15,7 +15,7 @@ add_project_arguments('-D_GNU_SOURCE', '-DGLASS_VERSION="@0@"'.format(meson.proj
 
 public_includes = include_directories('include')
 runtime_includes = include_directories('include', 'runtime', '.')
-check_dep = dependency('check', required: false, disabler: true)
+check_dep = dependency('check', required: false)
 
 # Installed programs find the library beside them, so an installation can be moved.
 app_rpath = '$ORIGIN/..' / get_option('libdir')
@@ -29,10 +29,10 @@ foreach plugin : ['transports/verbs', 'transports/ofi']
 endforeach
 subdir('runtime/fortran')
 subdir('launcher')
-if fs.exists('apps/meson.build')
-  subdir('apps')
+subdir('apps')
+if check_dep.found()
+  subdir('tests')
 endif
-subdir('tests')
 
 install_headers('include/mpi.h')
 import('pkgconfig').generate(

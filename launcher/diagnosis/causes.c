@@ -83,7 +83,7 @@ static void print_cycle(void)
     free(visited);
 }
 
-static void print_finished_peers(void)
+static bool print_finished_peers(void)
 {
     int printed = 0;
 
@@ -102,9 +102,10 @@ static void print_finished_peers(void)
             break;
         }
     }
+    return printed > 0;
 }
 
-static void print_mixed_collectives(void)
+static bool print_mixed_collectives(void)
 {
     for (int rank = 0; rank < job_size(); rank++) {
         for (int other = rank + 1; accounts[rank].collective && other < job_size(); other++) {
@@ -117,9 +118,14 @@ static void print_mixed_collectives(void)
                 "rank %d is in %s and rank %d in %s: different collectives on one communicator. "
                 "All its ranks must call the same ones, in the same order.\n",
                 rank, a->call, other, b->call);
-            return;
+            return true;
         }
     }
+    return false;
+}
+
+static void print_rule_of_collectives(void)
+{
     for (int rank = 0; rank < job_size(); rank++) {
         if (accounts[rank].collective) {
             fputs("Every rank of a communicator must call each of its collectives, with the same "
@@ -131,7 +137,7 @@ static void print_mixed_collectives(void)
 }
 
 /* Prints the first few distinct lines of one of the accounts' lists. */
-static void print_distinct(bool near_misses)
+static bool print_distinct(bool near_misses)
 {
     struct words printed = {0};
 
@@ -150,14 +156,21 @@ static void print_distinct(bool near_misses)
             words_add(&printed, lines->items[i]);
         }
     }
+
+    bool any = printed.count > 0;
     words_free(&printed);
+    return any;
 }
 
 void print_causes(void)
 {
-    print_distinct(true);
-    print_mixed_collectives();
-    print_finished_peers();
+    bool near_miss = print_distinct(true), mixed = print_mixed_collectives();
+    bool finished = print_finished_peers();
+
     print_cycle();
-    print_distinct(false);
+    /* General advice would only distract from a particular cause. */
+    if (!near_miss && !mixed)
+        print_distinct(false);
+    if (!near_miss && !mixed && !finished)
+        print_rule_of_collectives();
 }

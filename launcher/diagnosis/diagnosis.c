@@ -170,6 +170,10 @@ static void on_finished(void)
     if (failed_rank == NO_RANK || !accounts[failed_rank].call || accounts[failed_rank].done)
         return;
     print_state_of(failed_rank);
+    if (accounts[failed_rank].inside && accounts[failed_rank].frames.count > 0)
+        fputs(
+            "It crashed inside that call. Is each buffer as long as its count and datatype say?\n",
+            output_messages());
     explain_missing_lines();
 }
 

@@ -11,13 +11,14 @@ foreach folder : ['p2p', 'datatype', 'collective', 'communicator', 'io']
   endif
 endforeach
 
-harness = static_library('harness', 'harness.c', dependencies: mpi_dep)
+harness = static_library('harness', 'harness.c', dependencies: mpi_dep,
+                         override_options: ['b_lto=false'])
 libm = cc.find_library('m')
 
 foreach name, spec : mpi_tests
   program = executable(name, spec['sources'], link_with: harness, build_by_default: false,
                        dependencies: [mpi_dep, libm, dependency('threads')],
-                       override_options: ['optimization=1'])
+                       override_options: ['optimization=1', 'b_lto=false'])
   foreach flags : spec.get('flags', [[]])
     foreach transport : spec.get('transports', ['shm', 'tcp'])
       foreach ranks : spec.get('ranks', [1, 2, 3, 4, 7, 16])
