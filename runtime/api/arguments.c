@@ -1,6 +1,8 @@
 /* The argument checks that every chapter of the standard needs. They are always on. */
 #include "api/api.h"
 
+#include "base/speed.h"
+
 #include <inttypes.h>
 
 static const struct {
@@ -21,8 +23,8 @@ static const struct {
     [KIND_REQUEST] = {"request", "MPI_REQUEST_NULL", MPI_REQUEST_NULL, MPI_ERR_REQUEST},
 };
 
-__attribute__((cold)) static void reject_handle(const char *role, const char *name,
-                                                const void *handle, enum kind kind)
+RARE static void reject_handle(const char *role, const char *name, const void *handle,
+                               enum kind kind)
 {
     if (handle == kinds[kind].null)
         error_set(kinds[kind].error, "%s%s is %s, but must be a real %s", role, name,
@@ -84,8 +86,7 @@ static bool is_too_large(struct buffer buffer)
     return __builtin_mul_overflow(buffer.count, buffer.type->size, &size);
 }
 
-__attribute__((cold)) static void reject_buffer(const char *role, struct buffer buffer,
-                                                MPI_Datatype datatype)
+RARE static void reject_buffer(const char *role, struct buffer buffer, MPI_Datatype datatype)
 {
     const char *type_name = *role ? "type" : "datatype";
 

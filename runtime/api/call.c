@@ -5,6 +5,7 @@
 #include "base/job.h"
 #include "base/lock.h"
 #include "base/memory.h"
+#include "base/speed.h"
 #include "object/errorcode.h"
 
 #include <stdatomic.h>
@@ -31,7 +32,7 @@ void set_binding(binding_caller_function *function)
     enter_phase(phase);
 }
 
-__attribute__((cold)) static void begin_unusual_call(bool anytime)
+RARE static void begin_unusual_call(bool anytime)
 {
     lock_acquire();
     if (binding_caller && binding_caller())
@@ -76,7 +77,7 @@ static void raise_error(struct call call)
     free(message);
 }
 
-__attribute__((cold)) static int end_unusual_call(void)
+RARE static int end_unusual_call(void)
 {
     struct call call = this_call;
 

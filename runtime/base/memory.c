@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include "base/job.h"
+#include "base/speed.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -13,7 +14,7 @@ static void *or_fail(void *memory, size_t count, size_t size)
     return memory;
 }
 
-void *allocate(size_t bytes)
+SLOW_PATH void *allocate(size_t bytes)
 {
     return or_fail(malloc(bytes ? bytes : 1), bytes, 1);
 }

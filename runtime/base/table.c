@@ -3,6 +3,7 @@
 #include "base/table.h"
 
 #include "base/memory.h"
+#include "base/speed.h"
 
 enum { FIRST_BUCKET_COUNT = 64 };
 
@@ -18,7 +19,7 @@ static struct link *bucket_of(const struct table *table, struct key key)
     return &table->buckets[((scrambled >> 32) + low) & (table->bucket_count - 1)];
 }
 
-__attribute__((cold)) static void grow(struct table *table)
+RARE static void grow(struct table *table)
 {
     struct table old = *table;
 

@@ -1,6 +1,7 @@
 #include "object/handle.h"
 
 #include "base/memory.h"
+#include "base/speed.h"
 
 #include <string.h>
 
@@ -37,7 +38,7 @@ void handle_predefine(const void *handle, enum kind kind, void *target)
     slots[slot_number(handle)] = (struct slot){.target = target, .kind = kind};
 }
 
-__attribute__((cold)) static uint32_t new_slot(void)
+RARE static uint32_t new_slot(void)
 {
     if (used == capacity) {
         struct slot *more = allocate_array(2 * (size_t)capacity, sizeof *more);

@@ -3,6 +3,7 @@
 #include "p2p/arrive.h"
 
 #include "base/memory.h"
+#include "base/speed.h"
 #include "p2p/receive.h"
 #include "p2p/send.h"
 
@@ -30,7 +31,7 @@ static void keep(const struct arrival *arrival, const void *data, int64_t length
 
 /* A long eager message joins the unexpected queue only when it is whole. Its receive may have been
  * posted meanwhile, so it looks again first. */
-static void assemble(struct peer *peer, const struct packet *packet)
+SLOW_PATH static void assemble(struct peer *peer, const struct packet *packet)
 {
     struct message *message = peer->assembling;
 
@@ -92,7 +93,7 @@ static bool withdraw(struct peer *peer, uint32_t serial)
     return false;
 }
 
-static void on_cancel(struct peer *peer, uint32_t serial)
+SLOW_PATH static void on_cancel(struct peer *peer, uint32_t serial)
 {
     struct header reply = {
         .kind = PACKET_CANCEL_REPLY, .serial = serial, .amount = withdraw(peer, serial)};

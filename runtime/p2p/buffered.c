@@ -3,6 +3,7 @@
 #include "p2p/buffered.h"
 
 #include "base/memory.h"
+#include "base/speed.h"
 #include "p2p/send.h"
 
 #include <inttypes.h>
@@ -80,7 +81,7 @@ static struct block *take_block(int64_t size)
     return block;
 }
 
-uint32_t buffered_send(struct buffer data, struct address to, struct site origin)
+SLOW_PATH uint32_t buffered_send(struct buffer data, struct address to, struct site origin)
 {
     if (!is_attached) {
         error_set(MPI_ERR_BUFFER, "no buffer is attached; call MPI_Buffer_attach first");

@@ -6,6 +6,7 @@
 
 #include "base/control.h"
 #include "base/settings.h"
+#include "base/speed.h"
 #include "p2p/receive.h"
 #include "p2p/send.h"
 
@@ -56,8 +57,8 @@ static void name_sender(const struct arrival *arrival, const struct send_note *n
                   " of %s, tag %d", note->data.description, arrival->header.envelope.tag);
 }
 
-void checker_on_match(const struct receive *receive, const struct arrival *arrival,
-                      const void *bytes)
+SLOW_PATH void checker_on_match(const struct receive *receive, const struct arrival *arrival,
+                                const void *bytes)
 {
     if (arrival->header.envelope.context % CONTEXTS_PER_COMM != CONTEXT_P2P)
         return; /* collectives are compared whole, before they begin */

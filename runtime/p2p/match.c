@@ -9,6 +9,8 @@
  * Shapes that the program has never used are skipped, so with no wildcards there is one look-up. */
 #include "p2p/match.h"
 
+#include "base/speed.h"
+
 #include <mpi.h>
 
 enum { ANY_SOURCE_SHAPE = 1, ANY_TAG_SHAPE = 2 };
@@ -26,7 +28,7 @@ static struct key key_of(struct envelope envelope, int shape)
     return (struct key){envelope.context, (uint64_t)source << 32 | tag};
 }
 
-__attribute__((cold)) static void begin_using(int shape)
+RARE static void begin_using(int shape)
 {
     shapes_in_use |= 1U << shape;
     LIST_FOR_EACH(link, &arrivals) {
@@ -43,6 +45,18 @@ static int shape_of(struct envelope wanted)
     if (!(shapes_in_use >> shape & 1))
         begin_using(shape);
     return shape;
+}
+
+bool match_accepts(struct envelope wanted, struct envelope sent)
+{
+    return wanted.context == sent.context &&
+           (wanted.source == sent.source || wanted.source == MPI_ANY_SOURCE) &&
+           (wanted.tag == sent.tag || wanted.tag == MPI_ANY_TAG);
+}
+
+bool match_queues_are_empty(void)
+{
+    return posted_queue.count == 0 && unexpected_queue.count == 0;
 }
 
 void match_post(struct posted *receive, struct envelope wanted)

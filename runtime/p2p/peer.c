@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/mistake.h"
 #include "base/settings.h"
+#include "base/speed.h"
 #include "p2p/routes.h"
 #include "p2p/stall.h"
 
@@ -58,7 +59,7 @@ bool peer_try_send(struct peer *peer, const struct header *header, const void *b
     return true;
 }
 
-static bool flush_queue(struct peer *peer, struct link *queue)
+SLOW_PATH static bool flush_queue(struct peer *peer, struct link *queue)
 {
     enum push_result result = PUSH_FINISHED;
     bool advanced = false;
@@ -124,8 +125,8 @@ static enum push_result push_notice(struct outgoing *outgoing, struct peer *peer
     return PUSH_FINISHED;
 }
 
-static void send_notice(struct peer *peer, struct link *queue, struct header header,
-                        const void *body, size_t length)
+SLOW_PATH static void send_notice(struct peer *peer, struct link *queue, struct header header,
+                                  const void *body, size_t length)
 {
     if (list_is_empty(queue) && peer_try_send(peer, &header, body, length))
         return;

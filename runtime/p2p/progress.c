@@ -5,6 +5,7 @@
  * next message stays in the transport until its receive is posted, which saves a copy. */
 #include "p2p/progress.h"
 
+#include "base/speed.h"
 #include "p2p/arrive.h"
 #include "p2p/checker.h"
 #include "p2p/p2p.h"
@@ -50,7 +51,8 @@ static bool take_packet(const struct transport *transport)
     return true;
 }
 
-bool progress_poll(void)
+/* One copy of this is enough, so it is a slow path to its callers. */
+SLOW_PATH FAST_PATH bool progress_poll(void)
 {
     static unsigned busy_turns;
     bool any = take_packet(&shm_transport);
@@ -63,7 +65,7 @@ bool progress_poll(void)
     return any;
 }
 
-bool progress_drain(void)
+SLOW_PATH bool progress_drain(void)
 {
     int turns = 0;
 

@@ -4,6 +4,7 @@
 #include "p2p/receive.h"
 
 #include "base/pool.h"
+#include "base/speed.h"
 #include "p2p/checker.h"
 #include "p2p/status.h"
 
@@ -20,7 +21,7 @@ static void take_data(struct receive *receive, const void *data, int64_t length)
     receive->position += length;
 }
 
-__attribute__((cold)) static void fail_as_truncated(struct receive *receive)
+RARE static void fail_as_truncated(struct receive *receive)
 {
     request_fail(&receive->request, MPI_ERR_TRUNCATE,
                  "the message from rank %d has %" PRId64
@@ -30,7 +31,7 @@ __attribute__((cold)) static void fail_as_truncated(struct receive *receive)
 }
 
 /* Asks for the data: straight into the buffer if the transport can do that, and else as packets. */
-static void accept_offer(struct receive *receive, const struct arrival *offer)
+SLOW_PATH static void accept_offer(struct receive *receive, const struct arrival *offer)
 {
     struct peer *peer = offer->peer;
 
@@ -129,7 +130,7 @@ static void complete_empty(struct receive *receive, int source)
     request_complete(&receive->request);
 }
 
-static void start_receive(struct request *request)
+FAST_PATH static void start_receive(struct request *request)
 {
     struct receive *receive = (struct receive *)request;
     struct envelope wanted = {receive->from.context, receive->from.rank, receive->from.tag};
@@ -204,12 +205,4 @@ struct request *p2p_receive_claimed(struct buffer data, struct message *message)
     object_release(message->comm);
     ((struct receive *)request)->claimed = message;
     return request;
-}
-
-void p2p_receive(struct buffer data, struct address from, MPI_Status *status)
-{
-    struct request *request = p2p_receive_request(data, from);
-
-    request_start(request);
-    request_conclude(request, status);
 }

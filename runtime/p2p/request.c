@@ -2,6 +2,7 @@
 
 #include "base/job.h"
 #include "base/memory.h"
+#include "base/speed.h"
 #include "object/errorcode.h"
 #include "p2p/checker.h"
 #include "p2p/status.h"
@@ -36,7 +37,7 @@ void request_start(struct request *request)
 }
 
 /* No call is left that could return this error, so the standard makes it fatal. */
-__attribute__((cold)) static _Noreturn void fail_unheard(const struct request *request)
+RARE static _Noreturn void fail_unheard(const struct request *request)
 {
     job_fail("%s, whose request was freed: %s (%s)", request->origin.function, request->problem,
              errorcode_name(request->error));
@@ -79,7 +80,7 @@ void request_wait(struct request *request)
 
 /* The error goes to the handler of the request's communicator, which the call must keep alive,
  * since this request may be its last user. */
-__attribute__((cold)) static void pass_on_error(const struct request *request)
+RARE static void pass_on_error(const struct request *request)
 {
     if (!call_ok())
         return;

@@ -6,6 +6,7 @@
 #include "p2p/send.h"
 
 #include "base/pool.h"
+#include "base/speed.h"
 #include "p2p/buffered.h"
 #include "p2p/checker.h"
 #include "p2p/status.h"
@@ -32,21 +33,28 @@ static struct header envelope_header(enum packet_kind kind, struct address to, u
                            .serial = serial};
 }
 
-/* Sends part of a buffer as the body of a packet. */
-static bool try_send_part(struct peer *peer, const struct header *header, struct buffer data,
-                          int64_t position, int64_t length)
+/* Valid until the next call. */
+SLOW_PATH static const char *pack_part(struct buffer data, int64_t position, int64_t length)
 {
     static char *packed;
     static int64_t capacity;
 
-    if (buffer_is_contiguous(data))
-        return peer_try_send(peer, header, buffer_start(data) + position, length);
     if (length > capacity) {
         capacity = length;
         packed = reallocate(packed, capacity, 1);
     }
     buffer_pack(data, position, packed, length);
-    return peer_try_send(peer, header, packed, length);
+    return packed;
+}
+
+/* Sends part of a buffer as the body of a packet. */
+static bool try_send_part(struct peer *peer, const struct header *header, struct buffer data,
+                          int64_t position, int64_t length)
+{
+    const char *body = buffer_is_contiguous(data) ? buffer_start(data) + position
+                                                  : pack_part(data, position, length);
+
+    return peer_try_send(peer, header, body, length);
 }
 
 static bool try_send_whole(struct peer *peer, struct buffer data, struct address to,
@@ -66,7 +74,7 @@ static bool try_send_whole(struct peer *peer, struct buffer data, struct address
     return true;
 }
 
-bool p2p_try_send(struct buffer data, struct address to)
+FAST_PATH bool p2p_try_send(struct buffer data, struct address to)
 {
     return to.rank == MPI_PROC_NULL || try_send_whole(peer_of(to), data, to, this_call.site.caller);
 }
@@ -194,7 +202,8 @@ static struct send *take_offered(struct peer *peer, uint32_t serial)
     return CONTAINER(entry, struct send, offered);
 }
 
-void send_on_accept(struct peer *peer, const struct header *header, const struct packet *packet)
+SLOW_PATH void send_on_accept(struct peer *peer, const struct header *header,
+                              const struct packet *packet)
 {
     struct send *send = take_offered(peer, header->serial);
     bool wants_put = packet->length == sizeof send->put.to;
@@ -207,7 +216,7 @@ void send_on_accept(struct peer *peer, const struct header *header, const struct
     peer_enqueue(peer, &send->outgoing);
 }
 
-static void enter_backlog(struct send *send)
+SLOW_PATH static void enter_backlog(struct send *send)
 {
     /* Credit comes back in packets, and a rank that only sends would never see them. */
     if (credit_cost(smaller(buffer_size(send->data), send->peer->eager_limit)) > send->peer->credit)
@@ -219,7 +228,7 @@ static void enter_backlog(struct send *send)
     peer_enqueue(send->peer, &send->outgoing);
 }
 
-static void start_send(struct request *request)
+FAST_PATH static void start_send(struct request *request)
 {
     struct send *send = (struct send *)request;
 
@@ -254,7 +263,7 @@ static void cancel_send(struct request *request)
     peer_send_in_order(send->peer, envelope_header(PACKET_CANCEL, send->to, send->serial, NULL));
 }
 
-void send_on_cancel_reply(struct peer *peer, const struct header *header)
+SLOW_PATH void send_on_cancel_reply(struct peer *peer, const struct header *header)
 {
     struct entry *entry = table_oldest(&cancelling, (struct key){peer->rank, header->serial});
 
@@ -312,16 +321,6 @@ struct request *send_copy_request(struct buffer data, void *memory, struct addre
     send->data = buffer_of_bytes(memory, buffer_size(data));
     send->is_copy = true;
     return &send->request;
-}
-
-void p2p_send(struct buffer data, struct address to, enum send_mode mode)
-{
-    if ((mode == SEND_STANDARD || mode == SEND_READY) && p2p_try_send(data, to))
-        return;
-
-    struct request *request = p2p_send_request(data, to, mode);
-    request_start(request);
-    request_conclude(request, MPI_STATUS_IGNORE);
 }
 
 const struct table *sends_offered(void)

@@ -14,6 +14,7 @@
 #include "base/crash.h"
 #include "base/lock.h"
 #include "base/memory.h"
+#include "base/speed.h"
 #include "p2p/describe.h"
 #include "p2p/peer.h"
 
@@ -76,7 +77,7 @@ void stall_report_asleep(struct waiter *waiter)
     waiter->idle.reported = true;
 }
 
-void stall_answer(struct waiter *waiter)
+SLOW_PATH void stall_answer(struct waiter *waiter)
 {
     const char *line;
 

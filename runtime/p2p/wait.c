@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/control.h"
 #include "base/lock.h"
+#include "base/speed.h"
 #include "p2p/progress.h"
 #include "p2p/routes.h"
 #include "p2p/stall.h"
@@ -29,7 +30,7 @@ static void give_way(void)
         sched_yield();
 }
 
-static void sleep_until_news(struct waiter *waiter)
+SLOW_PATH static void sleep_until_news(struct waiter *waiter)
 {
     if (lock_is_watched()) {
         lock_doze();
@@ -58,7 +59,7 @@ static void sleep_until_news(struct waiter *waiter)
         stall_answer(waiter);
 }
 
-static void idle(struct waiter *waiter)
+SLOW_PATH static void idle(struct waiter *waiter)
 {
     int64_t now = clock_nanoseconds();
 
@@ -90,7 +91,7 @@ void progress_wait(struct waiter *waiter)
     }
 }
 
-void progress_test(void)
+SLOW_PATH void progress_test(void)
 {
     if (stall_question_waits)
         stall_answer(NULL);

@@ -2,6 +2,7 @@
  * must not change. */
 #include "base/job.h"
 #include "base/memory.h"
+#include "base/speed.h"
 #include "p2p/checker.h"
 
 #include <string.h>
@@ -52,8 +53,8 @@ static void check_entries_apart(struct buffer written)
     mistake_end("Are its stride, displacements and extent in the right units?");
 }
 
-void checker_watch(struct request *request, struct buffer data, struct address peer,
-                   bool is_written)
+SLOW_PATH void checker_watch(struct request *request, struct buffer data, struct address peer,
+                             bool is_written)
 {
     struct link *link = watches.previous;
 
@@ -83,7 +84,7 @@ void checker_watch(struct request *request, struct buffer data, struct address p
     request->watch = watch;
 }
 
-void checker_unwatch(struct request *request, bool has_completed)
+SLOW_PATH void checker_unwatch(struct request *request, bool has_completed)
 {
     struct watch *watch = request->watch;
 

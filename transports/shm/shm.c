@@ -10,6 +10,7 @@
  * With the option "self" there is one private mailbox. That is how a rank sends to itself when the
  * job uses another transport. */
 #include "base/memory.h"
+#include "base/speed.h"
 #include "transports/shm/ring.h"
 #include "transports/shm/segment.h"
 #include "transports/shm/socket_name.h"
@@ -66,7 +67,7 @@ static void shm_stop(void)
     free(refused);
 }
 
-__attribute__((cold)) static void wake(int index)
+RARE static void wake(int index)
 {
     struct sockaddr_un address;
     socklen_t length = socket_address(&mailboxes[index].bell, &address);
@@ -82,7 +83,7 @@ __attribute__((cold)) static void wake(int index)
     close(spare);
 }
 
-static bool shm_try_send(int peer, const void *header, const void *body, size_t length)
+FAST_PATH static bool shm_try_send(int peer, const void *header, const void *body, size_t length)
 {
     int index = index_of_peer[peer];
     enum ring_result result = ring_write(&mailboxes[index].ring, own_index, header, body, length);
@@ -104,7 +105,7 @@ static bool shm_peek(struct packet *packet)
 
 /* We store the tail and then load the bits; a writer, in shm_arm, stores its bit and then loads the
  * tail. All four are sequentially consistent, so at least one of us sees the other. */
-static void wake_stalled_writers(void)
+SLOW_PATH static void wake_stalled_writers(void)
 {
     _Atomic uint64_t *stalled = mailboxes[own_index].stalled;
 

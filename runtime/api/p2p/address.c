@@ -1,8 +1,10 @@
 #include "api/p2p/address.h"
 
+#include "base/speed.h"
+
 #include <limits.h>
 
-__attribute__((cold)) static void reject_rank(const char *name, int rank, const struct comm *comm)
+RARE static void reject_rank(const char *name, int rank, const struct comm *comm)
 {
     bool is_next_door = rank == -1 || rank == comm->peers->size;
 

@@ -1,6 +1,7 @@
 /* Completing requests. Twelve calls differ in two ways: how many requests they want (any one, some,
  * or all), and what they do about it (wait, test, or only look). */
 #include "api/api.h"
+#include "base/speed.h"
 #include "p2p/status.h"
 
 enum manner {
@@ -15,7 +16,8 @@ struct requests {
     MPI_Request *handles;
 };
 
-static struct requests check_requests(enum manner manner, int count, const MPI_Request handles[])
+FAST_PATH static struct requests check_requests(enum manner manner, int count,
+                                                const MPI_Request handles[])
 {
     if (check_count("count", count) && check_array("request", handles, count))
         for (int i = 0; i < count; i++)
@@ -160,7 +162,7 @@ static int complete_some(struct requests list, int *outcount, int indices[], MPI
     return end_call();
 }
 
-static int complete_all(struct requests list, int *flag, MPI_Status statuses[])
+FAST_PATH static int complete_all(struct requests list, int *flag, MPI_Status statuses[])
 {
     check_pointer("flag", flag);
     if (!call_ok())

@@ -1,22 +1,30 @@
 /* Receiving and probing. */
 #include "api/p2p/address.h"
+#include "base/speed.h"
 #include "p2p/status.h"
 
-int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-             MPI_Status *status)
+FAST_PATH static int blocking_receive(void *buf, int64_t count, MPI_Datatype datatype, int source,
+                                      int tag, MPI_Comm comm, MPI_Status *status)
 {
-    BEGIN_CALL();
     struct address from = check_source(check_comm(comm), source, tag);
     struct buffer data = check_buffer("", buf, count, datatype);
+
     if (call_ok())
         p2p_receive(data, from, status);
     return end_call();
 }
 
+int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+             MPI_Status *status)
+{
+    BEGIN_CALL();
+    return blocking_receive(buf, count, datatype, source, tag, comm, status);
+}
+
 /* `export` is export_started or export_persistent. */
-static int request_receive(MPI_Request (*export)(struct request *), void *buf, int64_t count,
-                           MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-                           MPI_Request *request)
+FAST_PATH static int request_receive(MPI_Request (*export)(struct request *), void *buf,
+                                     int64_t count, MPI_Datatype datatype, int source, int tag,
+                                     MPI_Comm comm, MPI_Request *request)
 {
     struct address from = check_source(check_comm(comm), source, tag);
     struct buffer data = check_buffer("", buf, count, datatype);

@@ -1,11 +1,12 @@
 /* Sending: four modes, each blocking, non-blocking and persistent. */
 #include "api/p2p/address.h"
+#include "base/speed.h"
 #include "p2p/buffered.h"
 
 #include <limits.h>
 
-static int blocking_send(enum send_mode mode, const void *buf, int64_t count, MPI_Datatype datatype,
-                         int dest, int tag, MPI_Comm comm)
+FAST_PATH static int blocking_send(enum send_mode mode, const void *buf, int64_t count,
+                                   MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
     struct address to = check_destination(check_comm(comm), dest, tag);
     struct buffer data = check_buffer("", buf, count, datatype);
@@ -16,9 +17,9 @@ static int blocking_send(enum send_mode mode, const void *buf, int64_t count, MP
 }
 
 /* `export` is export_started or export_persistent. */
-static int request_send(MPI_Request (*export)(struct request *), enum send_mode mode,
-                        const void *buf, int64_t count, MPI_Datatype datatype, int dest, int tag,
-                        MPI_Comm comm, MPI_Request *request)
+FAST_PATH static int request_send(MPI_Request (*export)(struct request *), enum send_mode mode,
+                                  const void *buf, int64_t count, MPI_Datatype datatype, int dest,
+                                  int tag, MPI_Comm comm, MPI_Request *request)
 {
     struct address to = check_destination(check_comm(comm), dest, tag);
     struct buffer data = check_buffer("", buf, count, datatype);

@@ -1,0 +1,10 @@
+/* Hints to the compiler, for the few functions that every small message passes through.
+ *
+ * The library is many small functions, and is optimised at link time. A FAST_PATH function has all
+ * that it calls compiled into it, as far as the first SLOW_PATH or RARE function. So the source
+ * keeps its steps apart, and the machine code has no calls between them. */
+#pragma once
+
+#define FAST_PATH __attribute__((flatten))
+#define SLOW_PATH __attribute__((noinline))
+#define RARE      __attribute__((noinline, cold)) /* errors, and work that is done once */
