@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.10)
+project(ring C)
+find_package(MPI REQUIRED)
+add_executable(ring ring.c)
+target_link_libraries(ring MPI::MPI_C)
+message(STATUS "MPI ${MPI_C_VERSION}, started by ${MPIEXEC_EXECUTABLE}")
