@@ -1,0 +1,4 @@
+#!/bin/sh
+# Stands in for ssh: whatever host is named, the command runs on this machine.
+shift
+exec sh -c "$*"
