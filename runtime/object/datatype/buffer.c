@@ -2,7 +2,6 @@
 #include "object/datatype/buffer.h"
 
 #include "base/memory.h"
-#include "object/datatype/walk.h"
 
 #include <string.h>
 
@@ -44,6 +43,16 @@ __attribute__((always_inline)) static inline void copy_runs(enum direction direc
     }
 }
 
+void runs_pack(struct runs runs, uintptr_t base, void *to)
+{
+    copy_runs(PACK, to, base + runs.offset, runs);
+}
+
+void runs_unpack(struct runs runs, uintptr_t base, const void *from)
+{
+    copy_runs(UNPACK, (char *)from, base + runs.offset, runs);
+}
+
 /* Not inlined, so that the contiguous case does not pay for this one's stack frame. */
 __attribute__((noinline, flatten)) static void copy_scattered(enum direction direction,
                                                               struct buffer buffer,
@@ -55,12 +64,10 @@ __attribute__((noinline, flatten)) static void copy_scattered(enum direction dir
 
     walk_begin(&walk, buffer.type, position, length);
     while (walk_next(&walk, &runs)) {
-        uintptr_t memory = (uintptr_t)buffer.base + runs.offset;
-
         if (direction == PACK)
-            copy_runs(PACK, packed, memory, runs);
+            runs_pack(runs, (uintptr_t)buffer.base, packed);
         else
-            copy_runs(UNPACK, packed, memory, runs);
+            runs_unpack(runs, (uintptr_t)buffer.base, packed);
         packed += runs.count * runs.length;
     }
     walk_end(&walk);

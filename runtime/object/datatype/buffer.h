@@ -5,7 +5,7 @@
  * resuming, with no whole-message copy and no state but the position. */
 #pragma once
 
-#include "object/datatype/datatype.h"
+#include "object/datatype/walk.h"
 
 struct buffer {
     void *base; /* may be MPI_BOTTOM */
@@ -45,6 +45,10 @@ static inline struct buffer buffer_slice(struct buffer buffer, int64_t first, in
 /* Copy bytes [position, position + length) of the packed form, which must hold them all. */
 void buffer_pack(struct buffer from, int64_t position, void *to, int64_t length);
 void buffer_unpack(struct buffer to, int64_t position, const void *from, int64_t length);
+
+/* The same for one step of a walk, whose offsets count from the address `base`. */
+void runs_pack(struct runs runs, uintptr_t base, void *to);
+void runs_unpack(struct runs runs, uintptr_t base, const void *from);
 
 /* Copies as much as both hold, whatever their datatypes. */
 void buffer_copy(struct buffer to, struct buffer from);
