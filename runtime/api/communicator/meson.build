@@ -1,1 +1,1 @@
-api_sources += files('cartesian.c', 'comm.c', 'create.c', 'graph.c', 'group.c')
+api_sources += files('attribute.c', 'cartesian.c', 'comm.c', 'create.c', 'graph.c', 'group.c')
