@@ -1,5 +1,6 @@
 /* From a call to its algorithm. Every collective, in every form, passes through coll_perform. */
 #include "base/lock.h"
+#include "coll/agreement.h"
 #include "coll/algorithm.h"
 #include "coll/step.h"
 
@@ -105,14 +106,21 @@ static void run_as_request(const struct coll_call *call)
 
 void coll_run(const struct coll_call *call)
 {
+    this_call.say_arguments = agreement_say_arguments;
+    this_call.arguments = call;
+    if (checking)
+        agreement_check(call, true);
     if (threaded)
         run_as_request(call);
     else
         run_at_once(call);
+    this_call.say_arguments = NULL;
 }
 
 struct request *coll_request(const struct coll_call *call, bool persistent)
 {
+    if (checking)
+        agreement_check(call, false);
     return schedule_create(call, persistent ? FORM_PERSISTENT : FORM_NONBLOCKING);
 }
 
