@@ -8,9 +8,13 @@ foreach layer : ['observe', 'object', 'p2p', 'coll', 'comm', 'io', 'api']
   endif
 endforeach
 
+# Prefetching for a write is an instruction that every x86-64 accepts. Packing neighbouring fields
+# into vector registers only slows the message path; loops are still vectorised.
+tuning = cc.get_supported_arguments('-mprfchw', '-fno-tree-slp-vectorize', '-fno-plt')
+
 # The library's insides, for the unit tests and the glass command.
 runtime = static_library('runtime', runtime_sources, transport_sources, base_sources,
-                         include_directories: runtime_includes)
+                         include_directories: runtime_includes, c_args: tuning)
 runtime_dep = declare_dependency(link_whole: runtime, include_directories: runtime_includes)
 
 exports = meson.current_source_dir() / 'exports.map'

@@ -31,7 +31,7 @@ void p2p_send(struct buffer data, struct address to, enum send_mode mode)
 
 /* While both queues are empty, no other receive can want the next message, and no earlier message
  * can be for us. So if the next packet in shared memory is a whole message that we accept, it is
- * ours. */
+ * ours. A job with a network does not do this, or a busy neighbour could starve the other hosts. */
 static bool try_receive_directly(struct buffer data, struct address from, MPI_Status *status)
 {
     struct packet packet;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { ASLEEP = 1, SLOT_STEP = 2 };
+enum { ASLEEP = 1, SLOT_STEP = 2, SLOTS_AHEAD = 16 };
 
 _Static_assert(sizeof(struct ring_slot) == CACHE_LINE, "a slot is one cache line");
 
@@ -66,6 +66,9 @@ enum ring_result ring_write(struct ring *ring, int writer, const void *header, c
     slot->length = length;
     /* Pairs with the load in ring_peek. */
     atomic_store_explicit(&slot->mark, (at.slot & ~ASLEEP) + 1, memory_order_release);
+    /* If more follow, their lines will be ours by the time they are needed. */
+    __builtin_prefetch(slot_at(ring, (struct ring_position){at.slot + SLOTS_AHEAD * SLOT_STEP, 0}),
+                       true);
     return at.slot & ASLEEP ? RING_WRITTEN_WAKE_READER : RING_WRITTEN;
 }
 
