@@ -2,6 +2,9 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -31,6 +34,78 @@ static bool is_one_of(const char *value, const char *const words[])
     while (*words && strcasecmp(value, *words) != 0)
         words++;
     return *words != NULL;
+}
+
+/* A number and what follows it. The point is a point whatever locale the program has chosen. */
+static double parse_amount(const char *text, char **unit)
+{
+    locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL);
+    double amount = strtod_l(text, unit, plain);
+
+    freelocale(plain);
+    if (*unit == text)
+        return NAN;
+    *unit += strspn(*unit, " ");
+    return amount;
+}
+
+static double parse_seconds(const char *text)
+{
+    static const char *const units[] = {"s", "ms", "us", "ns"};
+    char *unit;
+    double seconds = parse_amount(text, &unit);
+
+    for (int i = 0; i < 4; i++, seconds /= 1000)
+        if (strcasecmp(unit, units[i]) == 0)
+            return seconds;
+    return NAN;
+}
+
+/* Networks count in powers of ten. Only the letter's case tells "Gb" from "GB", so "Gb" is refused.
+ */
+static double parse_bytes_per_second(const char *text)
+{
+    static const char prefixes[] = "KMG";
+    static const char *const bits[] = {"bit", "bit/s", NULL};
+    char *unit;
+    double rate = parse_amount(text, &unit);
+    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
+
+    for (const char *each = prefixes; prefix && each <= prefix; each++)
+        rate *= 1000;
+    unit += prefix != NULL;
+    if (is_one_of(unit, bits) || strcmp(unit, "bps") == 0)
+        return rate / 8;
+    return strcmp(unit, "B") == 0 || strcmp(unit, "B/s") == 0 ? rate : NAN;
+}
+
+const char *parse_link(const char *text, struct link_speed *speed)
+{
+    char key[16], value[32];
+
+    *speed = (struct link_speed){0, INFINITY};
+    for (int used = 0; *text; text += used + strspn(text + used, ",;")) {
+        if (sscanf(text, " %15[a-zA-Z] = %31[^,;]%n", key, value, &used) != 2)
+            return "must be like latency=50us,bandwidth=1Gbit";
+        for (char *end = strchr(value, 0); end > value && isspace((unsigned char)end[-1]);)
+            *--end = 0;
+        if (strcasecmp(key, "latency") == 0)
+            speed->latency = parse_seconds(value);
+        else if (strcasecmp(key, "bandwidth") == 0)
+            speed->bytes_per_second = parse_bytes_per_second(value);
+        else
+            return "must give only latency and bandwidth, as in latency=50us,bandwidth=1Gbit";
+    }
+    if (!(speed->latency >= 0 && speed->latency <= 10))
+        return "must have a latency from 0 to 10s, in ns, us, ms or s";
+    if (!(speed->bytes_per_second >= 125))
+        return "must have a bandwidth of 1kbit or more, in bits (100Mbit) or bytes (12.5MB)";
+    return NULL;
+}
+
+static const char *link_problem(const char *value)
+{
+    return parse_link(value, &(struct link_speed){0});
 }
 
 static const char *const yes[] = {"1", "yes", "on", "true", NULL};
@@ -85,6 +160,9 @@ const struct setting settings[SETTING_COUNT] = {
                              eager_limit_problem},
     [SETTING_ALGORITHM] = {"algorithm", "GLASS_ALGORITHM", "LIST", "by size and rank count",
                            "algorithms for collectives, as in bcast=chain,allreduce=ring", NULL},
+    [SETTING_LINK] = {"link", "GLASS_LINK", "SPEED", "none",
+                      "emulate a network on one host, as in latency=50us,bandwidth=1Gbit",
+                      link_problem},
     [SETTING_INTERFACE] = {"interface", "GLASS_INTERFACE", "NAME", "the one that reaches mpiexec",
                            "network interface, or numeric address, on which ranks listen", NULL},
     [SETTING_VERBS_DEVICE] = {"verbs-device", "GLASS_VERBS_DEVICE", "NAME",

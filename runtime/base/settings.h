@@ -9,6 +9,7 @@ enum setting_id {
     SETTING_TRANSPORT,
     SETTING_EAGER_LIMIT,
     SETTING_ALGORITHM,
+    SETTING_LINK,
     SETTING_INTERFACE,
     SETTING_VERBS_DEVICE,
     SETTING_VERBS_PORT,
@@ -45,3 +46,12 @@ bool setting_is_on(enum setting_id id);
 /* Reads a whole number with an optional K, M or G (powers of 1024; "KiB" and "kb" are the same).
  * Gives -1 for anything else. */
 int64_t parse_size(const char *text);
+
+/* What --link asks for. A part that it leaves out is as fast as can be. */
+struct link_speed {
+    double latency; /* in seconds */
+    double bytes_per_second;
+};
+
+/* Reads text such as "latency=50us,bandwidth=1Gbit". Gives what is wrong with it, or NULL. */
+const char *parse_link(const char *text, struct link_speed *speed);

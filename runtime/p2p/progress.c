@@ -55,7 +55,7 @@ static bool take_packet(const struct transport *transport)
 SLOW_PATH FAST_PATH bool progress_poll(void)
 {
     static unsigned busy_turns;
-    bool any = take_packet(&shm_transport);
+    bool any = routes.local && take_packet(&shm_transport);
 
     if (routes.network && (!any || ++busy_turns % TURNS_PER_NETWORK_TURN == 0))
         any |= take_packet(routes.network);

@@ -1,8 +1,11 @@
 #include "p2p/routes.h"
 
 #include "base/settings.h"
+#include "p2p/plugin.h"
+#include "transports/link/link.h"
 
 #include <poll.h>
+#include <string.h>
 #include <strings.h>
 
 enum { LOST_PEER_PATIENCE_MS = 3000 };
@@ -38,23 +41,36 @@ static const char *parse_choice(const char *choice)
     return choice + 4;
 }
 
+static const struct transport *network_named(const char *name)
+{
+    if (strcasecmp(name, "tcp") == 0)
+        return &tcp_transport;
+    return plugin_load(strcasecmp(name, "verbs") == 0 ? "verbs" : "ofi");
+}
+
 void routes_open(void)
 {
     const char *network = parse_choice(setting_text(SETTING_TRANSPORT));
+    const char *colon = network ? strchr(network, ':') : NULL;
+    struct link_speed speed;
 
-    routes.descriptors[0] = shm_transport.open(&services, shares_memory ? NULL : "self");
-    routes.descriptors[1] = -1;
-    if (!network)
-        return;
-    routes.network = &tcp_transport;
-    routes.descriptors[1] = routes.network->open(&services, NULL);
+    routes.network = network ? network_named(network) : NULL;
+    routes.local = true;
+    if (setting_text(SETTING_LINK) && !parse_link(setting_text(SETTING_LINK), &speed)) {
+        routes.local = network != NULL;
+        routes.network = link_over(network ? routes.network : &shm_transport, speed);
+    }
+    routes.descriptors[0] =
+        routes.local ? shm_transport.open(&services, shares_memory ? NULL : "self") : -1;
+    routes.descriptors[1] =
+        routes.network ? routes.network->open(&services, colon ? colon + 1 : NULL) : -1;
 }
 
 const struct transport *route_to(int peer)
 {
     bool is_near = shares_memory ? job.host_of[peer] == job.host_of[job.rank] : peer == job.rank;
 
-    return is_near ? &shm_transport : routes.network;
+    return is_near && routes.local ? &shm_transport : routes.network;
 }
 
 void routes_expect_goodbyes(void)
@@ -66,5 +82,6 @@ void routes_close(void)
 {
     if (routes.network)
         routes.network->close();
-    shm_transport.close();
+    if (routes.local)
+        shm_transport.close();
 }

@@ -3,10 +3,12 @@
 
 #include "transports/transport.h"
 
-/* Shared memory is always open, if only for a rank's messages to itself. */
 struct routes {
+    /* Shared memory is used directly, if only for a rank's messages to itself. It is not when it
+     * carries an emulated link, which is then the network. */
+    bool local;
     const struct transport *network; /* NULL if shared memory reaches everyone */
-    int descriptors[2];              /* to sleep on: shared memory's, and the network's or -1 */
+    int descriptors[2];              /* to sleep on: shared memory's and the network's, or -1 */
 };
 
 extern struct routes routes;

@@ -6,6 +6,7 @@ mpi_tests += {
   'huge': {'sources': files('huge.c'), 'ranks': [2]},
   'traffic': {
     'sources': files('traffic.c'),
-    'flags': [[], ['--eager-limit', '0'], ['--eager-limit', '1M']],
+    'flags': [[], ['--eager-limit', '0'], ['--eager-limit', '1M'],
+              ['--link', 'latency=20us,bandwidth=20Gbit']],
   },
 }

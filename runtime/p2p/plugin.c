@@ -1,0 +1,42 @@
+/* verbs and ofi are loaded only when a job uses them: linking their libraries would slow the start
+ * of every program, and the runtime would need more than libc. */
+#include "p2p/plugin.h"
+
+#include "base/memory.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Beside this library, wherever that has been moved: as installed, or else as built. */
+static char *path_of(const char *name)
+{
+    Dl_info library = {.dli_fname = ""};
+
+    dladdr(&shm_transport, &library);
+
+    int directory = (int)(basename(library.dli_fname) - library.dli_fname);
+    char *built =
+        format_text("%.*s../transports/%s/glass-%s.so", directory, library.dli_fname, name, name);
+    if (access(built, F_OK) == 0)
+        return built;
+    free(built);
+    return format_text("%.*sglass/glass-%s.so", directory, library.dli_fname, name);
+}
+
+const struct transport *plugin_load(const char *name)
+{
+    char *path = path_of(name), *symbol = format_text("%s_transport", name);
+
+    if (access(path, F_OK) != 0)
+        job_fail("the %s transport is not here: there is no %s. Install %s, and build Glass again",
+                 name, path, strcmp(name, "ofi") == 0 ? "libfabric-dev" : "libibverbs-dev");
+
+    void *plugin = dlopen(path, RTLD_NOW);
+    const struct transport *transport = plugin ? dlsym(plugin, symbol) : NULL;
+    if (!transport)
+        job_fail("cannot load the %s transport: %s", name, dlerror());
+    free(path);
+    free(symbol);
+    return transport;
+}
