@@ -1,5 +1,5 @@
 /* The way into and out of every MPI function. In the usual case each is one test: threads, other
- * languages and calls at the wrong time are all behind the one flag `unusual`. */
+ * languages, tracing and calls at the wrong time are all behind the one flag `unusual`. */
 #include "api/api.h"
 
 #include "base/job.h"
@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/speed.h"
 #include "object/errorcode.h"
+#include "observe/observe.h"
 
 #include <stdatomic.h>
 
@@ -23,7 +24,7 @@ void enter_phase(enum phase next)
 {
     phase = next;
     if (!threaded) /* with threads it stays set, and is read without the lock */
-        unusual = next != RUNNING || binding_caller;
+        unusual = next != RUNNING || binding_caller || observed;
 }
 
 void set_binding(binding_caller_function *function)
@@ -40,6 +41,8 @@ RARE static void begin_unusual_call(bool anytime)
     if (phase != RUNNING && !anytime)
         job_fail("%s was called %s", this_call.site.function,
                  phase == BEFORE_INIT ? "before MPI_Init" : "after MPI_Finalize");
+    if (observing && !anytime) /* any thread may make those calls, lock or no lock */
+        observe_enter();
 }
 
 void begin_call(const char *function, const void *caller, bool anytime)
@@ -81,6 +84,8 @@ RARE static int end_unusual_call(void)
 {
     struct call call = this_call;
 
+    if (observed)
+        observe_leave();
     if (call.error) {
         this_call = (struct call){.site = call.site, .inside = true};
         raise_error(call);

@@ -1,9 +1,11 @@
 /* Starting and ending MPI. */
 #include "api/api.h"
 
+#include "base/clock.h"
 #include "base/job.h"
 #include "base/lock.h"
 #include "coll/coll.h"
+#include "observe/observe.h"
 #include "p2p/p2p.h"
 
 #include <pthread.h>
@@ -18,7 +20,10 @@ static void start_mpi(int level)
         error_set(MPI_ERR_OTHER, "MPI can be initialised only once");
         return;
     }
+
+    int64_t began = clock_nanoseconds();
     job_join();
+    observe_open(began);
     comm_setup_predefined();
     coll_setup();
     p2p_open();
@@ -113,6 +118,8 @@ int MPI_Pcontrol(const int level, ...)
     va_start(arguments, level);
     if (level == PCONTROL_BINDING)
         set_binding(va_arg(arguments, binding_caller_function *));
+    else
+        observe_pcontrol(level);
     va_end(arguments);
     return end_call();
 }

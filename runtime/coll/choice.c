@@ -8,9 +8,11 @@
 #include "base/job.h"
 #include "base/memory.h"
 #include "base/settings.h"
+#include "base/speed.h"
 #include "coll/algorithm.h"
 #include "coll/hosts.h"
 #include "coll/step.h"
+#include "observe/observe.h"
 
 #include <limits.h>
 
@@ -127,10 +129,32 @@ void coll_setup(void)
         job_fail("--algorithm (%s): %s", settings[SETTING_ALGORITHM].variable, problem);
 }
 
+SLOW_PATH static void record_choice(const struct coll *c)
+{
+    const struct coll_call *call = c->work->call;
+    const struct comm *comm = call->comm;
+    bool has_root = call->collective == COLL_BCAST || call->collective == COLL_GATHER ||
+                    call->collective == COLL_SCATTER || call->collective == COLL_REDUCE;
+
+    observe((struct event){
+        .kind = EVENT_COLLECTIVE,
+        .context = comm->context,
+        .comm_name = label_of_communicator(comm->context, comm->name),
+        .tag = c->tag,
+        .size = comm->size + (comm->local ? comm->peers->size : 0),
+        .peer = has_root && call->root >= 0 ? comm->peers->world_ranks[call->root] : NO_PEER,
+        .serial = label_of_constant(collectives[call->collective].name),
+        .detail = label_of_constant(c->work->algorithm->name),
+    });
+}
+
 void announce(struct coll *c, const struct algorithm *algorithm)
 {
-    if (!c->work->algorithm)
-        c->work->algorithm = algorithm;
+    if (c->work->algorithm)
+        return;
+    c->work->algorithm = algorithm;
+    if (observing)
+        record_choice(c);
 }
 
 static enum trait traits_of(struct coll *c)

@@ -6,6 +6,7 @@
 #include "base/speed.h"
 #include "p2p/receive.h"
 #include "p2p/send.h"
+#include "p2p/trace.h"
 
 #include <string.h>
 
@@ -27,6 +28,7 @@ static void keep(const struct arrival *arrival, const void *data, int64_t length
         arrival->peer->assembling = message;
     else
         match_keep(&message->queued, arrival->header.envelope);
+    trace_arrival(EVENT_KEEP, arrival, NULL, length);
 }
 
 /* A long eager message joins the unexpected queue only when it is whole. Its receive may have been
@@ -43,10 +45,12 @@ SLOW_PATH static void assemble(struct peer *peer, const struct packet *packet)
         return;
 
     peer->assembling = NULL;
-    if (receive_take_message(&message->arrival, message->data, message->assembled))
+    if (receive_take_message(&message->arrival, message->data, message->assembled)) {
         free(message);
-    else
-        match_keep(&message->queued, message->arrival.header.envelope);
+        return;
+    }
+    match_keep(&message->queued, message->arrival.header.envelope);
+    trace_arrival(EVENT_KEEP, &message->arrival, NULL, message->assembled);
 }
 
 static void on_message(const struct arrival *arrival, const void *data, int64_t length)
@@ -87,6 +91,7 @@ static bool withdraw(struct peer *peer, uint32_t serial)
         if (message->arrival.header.kind == PACKET_EAGER)
             peer_repay(peer, message->arrival.size);
         match_drop(&message->queued);
+        trace_arrival(EVENT_WITHDRAW, &message->arrival, NULL, 0);
         free(message);
         return true;
     }

@@ -121,3 +121,8 @@ struct link *match_unexpected_queue(void)
 {
     return &arrivals;
 }
+
+size_t match_unexpected_count(void)
+{
+    return unexpected_queue.count / __builtin_popcount(shapes_in_use);
+}

@@ -42,3 +42,4 @@ struct unexpected *match_find_message(struct envelope wanted);
  */
 const struct table *match_posted_queue(void);
 struct link *match_unexpected_queue(void);
+size_t match_unexpected_count(void);

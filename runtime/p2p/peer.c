@@ -4,6 +4,7 @@
 #include "base/mistake.h"
 #include "base/settings.h"
 #include "base/speed.h"
+#include "observe/observe.h"
 #include "p2p/routes.h"
 #include "p2p/stall.h"
 
@@ -45,6 +46,10 @@ void peers_open(void)
         if (peer->eager_limit == 0) /* not even an empty message */
             peer->eager_limit = -1;
         peer->packet_limit = smaller(peer->eager_limit, (int64_t)peer->transport->max_body);
+        if (observed) {
+            peer->packet_limit = -1; /* closes the short cuts, which record no events */
+            observe_route(peer->rank, peer->transport->name, peer->eager_limit);
+        }
         list_init(&peer->backlog);
         list_init(&peer->replies);
         list_init(&peer->filling);

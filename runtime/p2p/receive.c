@@ -7,6 +7,7 @@
 #include "base/speed.h"
 #include "p2p/checker.h"
 #include "p2p/status.h"
+#include "p2p/trace.h"
 
 #include <inttypes.h>
 
@@ -48,6 +49,7 @@ SLOW_PATH static void accept_offer(struct receive *receive, const struct arrival
 static void meet(struct receive *receive, const struct arrival *arrival, const void *data,
                  int64_t length)
 {
+    trace_arrival(EVENT_MATCH, arrival, receive, length);
     receive->source = arrival->header.envelope.source;
     receive->tag = arrival->header.envelope.tag;
     receive->size = arrival->size;
@@ -94,6 +96,7 @@ static struct receive *oldest_filling(struct peer *peer, int64_t length, bool by
 
 static void finish_filling(struct receive *receive)
 {
+    trace_receive(EVENT_RECEIVED, receive);
     list_remove(&receive->filling);
     request_complete(&receive->request);
 }
@@ -151,6 +154,7 @@ FAST_PATH static void start_receive(struct request *request)
     } else {
         match_post(&receive->posted, wanted);
         receive->is_posted = true;
+        trace_receive(EVENT_POST, receive);
     }
 }
 
@@ -163,6 +167,7 @@ static void cancel_receive(struct request *request)
     match_unpost(&receive->posted);
     receive->is_posted = false;
     receive->cancelled = true;
+    trace_receive(EVENT_UNPOST, receive);
     complete_empty(receive, MPI_ANY_SOURCE);
 }
 

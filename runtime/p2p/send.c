@@ -10,6 +10,7 @@
 #include "p2p/buffered.h"
 #include "p2p/checker.h"
 #include "p2p/status.h"
+#include "p2p/trace.h"
 
 #include <string.h>
 
@@ -88,6 +89,7 @@ static void finish(struct send *send)
 
 static enum push_result leave_backlog(struct send *send)
 {
+    trace_send(EVENT_SENT, send, 0);
     list_remove(&send->outgoing.link);
     finish(send);
     return PUSH_FINISHED;
@@ -166,6 +168,7 @@ static enum push_result push_offer(struct send *send, struct header header)
         body.note = checker_note_send(send);
     if (!peer_try_send(send->peer, &header, &body, checking ? sizeof body : sizeof body.offer))
         return PUSH_STUCK;
+    trace_send(EVENT_OFFER, send, 0);
     list_remove(&send->outgoing.link);
     table_add(&offered, &send->offered, (struct key){send->peer->rank, send->serial});
     return PUSH_FINISHED;
@@ -210,6 +213,7 @@ SLOW_PATH void send_on_accept(struct peer *peer, const struct header *header,
 
     if (!send || (wants_put && !(buffer_is_contiguous(send->data) && peer->transport->try_put)))
         job_fail("rank %d accepted a message that was not offered to it", peer->rank);
+    trace_send(EVENT_ACCEPTED, send, wants_put);
     if (wants_put)
         memcpy(&send->put.to, packet->body, sizeof send->put.to);
     send->outgoing.push = wants_put ? push_put : push_data;
@@ -225,6 +229,7 @@ SLOW_PATH static void enter_backlog(struct send *send)
     send->serial = send->peer->next_serial++;
     send->put = (struct put){.from = buffer_start(send->data), .length = buffer_size(send->data)};
     send->outgoing.push = push_envelope;
+    trace_send(EVENT_SEND, send, 0);
     peer_enqueue(send->peer, &send->outgoing);
 }
 

@@ -1,0 +1,53 @@
+/* What a rank can record. An event is small and of a fixed size, and says only what this rank
+ * knows. mpiexec joins the two ends of a message afterwards, by sender, receiver and serial. */
+#pragma once
+
+#include <stdint.h>
+
+enum event_kind {
+    /* An MPI call. */
+    EVENT_ENTER = 1,
+    EVENT_LEAVE, /* `size` is when it was entered; `serial` counts the calls that it stands for */
+
+    /* A message, at its sender. An eager one has only the first and the last of these. */
+    EVENT_SEND,
+    EVENT_OFFER,    /* `detail` is an enum rendezvous_reason */
+    EVENT_ACCEPTED, /* `detail` is 1 if the data will be put, and 0 if it will go as packets */
+    EVENT_SENT,
+
+    /* At its receiver. These all carry the depths of the two queues. */
+    EVENT_POST,     /* a receive found no message, and joined the posted queue */
+    EVENT_KEEP,     /* a message found no receive; `detail` is an enum arrival_trait */
+    EVENT_MATCH,    /* the two met; `detail` is an enum arrival_trait */
+    EVENT_RECEIVED, /* the last of the data came, unless it was all there at the match */
+    EVENT_UNPOST,   /* a receive was cancelled */
+    EVENT_WITHDRAW, /* a send was cancelled */
+
+    /* A collective chose its algorithm. Its messages have the same communicator and tag. `detail`
+     * and `serial` are the labels of the algorithm and the collective, `peer` is the root, and
+     * `size` the number of ranks. */
+    EVENT_COLLECTIVE,
+
+    EVENT_PCONTROL, /* `tag` is the level */
+};
+
+enum rendezvous_reason { REASON_SYNCHRONOUS = 1, REASON_SIZE, REASON_CREDIT, REASON_CHECKING };
+
+enum arrival_trait { ARRIVAL_OFFER = 1, ARRIVAL_UNEXPECTED = 2, ARRIVAL_WHOLE = 4 };
+
+enum { NO_PEER = -1 };
+
+struct event {
+    int64_t time; /* clock_nanoseconds */
+    int64_t size;
+    uint64_t context;
+    int32_t peer; /* a world rank, or NO_PEER for any source or no root */
+    int32_t tag;
+    uint32_t serial;
+    uint32_t receive; /* tells a receive from the others that are under way */
+    uint32_t posted, unexpected;
+    uint16_t site, comm_name; /* labels (observe/journal_format.h) */
+    uint16_t detail;
+    uint8_t kind;
+    uint8_t thread;
+};
