@@ -33,6 +33,7 @@ app_common = declare_dependency(
     'common/image_png.c',
     'common/kernel.c',
     'common/npy.c',
+    'common/npy_parallel.c',
     'common/options.c',
     'common/plot.c',
     'common/stencil.c',

@@ -1,6 +1,7 @@
 /* The life of an app; see app.h. */
 #include "app.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -52,6 +53,15 @@ void app_keep_ranks(int count)
     app.size = count;
 }
 
+/* A message may quote the user's file, whose control characters must not steer the terminal. */
+static void print_problem(void)
+{
+    for (char *letter = problem; *letter; letter++)
+        if (iscntrl((unsigned char)*letter))
+            *letter = '?';
+    fprintf(stderr, "%s: %s\n", app.name, problem);
+}
+
 bool app_problem(const char *format, ...)
 {
     va_list arguments;
@@ -72,7 +82,7 @@ void app_check(void)
         return;
     app_progress(1);
     if (speaker == app.rank)
-        fprintf(stderr, "%s: %s\n", app.name, problem);
+        print_problem();
     app_exit(EXIT_FAILURE);
 }
 
@@ -83,8 +93,10 @@ void app_usage_error(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
-    if (app.rank == ROOT)
-        fprintf(stderr, "%s: %s\nTry '%s --help'.\n", app.name, problem, app.name);
+    if (app.rank == ROOT) {
+        print_problem();
+        fprintf(stderr, "Try '%s --help'.\n", app.name);
+    }
     app_exit(EXIT_USAGE);
 }
 

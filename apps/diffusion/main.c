@@ -4,6 +4,7 @@
 #include "diffusion.h"
 #include "files.h"
 #include "film.h"
+#include "npy_parallel.h"
 #include "options.h"
 #include "stencil.h"
 
@@ -165,10 +166,15 @@ static void save(struct run *run, const struct field *whole)
 static void finish(struct run *run)
 {
     struct field whole = {0};
+    bool root_saves = run->settings.out && !writes(run, ".npy");
 
-    if (run->settings.out || run->settings.verify)
+    if (writes(run, ".npy")) {
+        npy_write_part(run->settings.out, &run->grid, stencil_field(&run->stencil));
+        app_print("wrote %s\n", run->settings.out);
+    }
+    if (root_saves || run->settings.verify)
         whole = grid_gather(&run->grid, stencil_field(&run->stencil));
-    if (run->settings.out && app.rank == ROOT)
+    if (root_saves && app.rank == ROOT)
         save(run, &whole);
     if (run->settings.verify && app.rank == ROOT)
         stencil_verify(&run->stencil, &run->start, &whole);

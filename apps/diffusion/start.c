@@ -5,7 +5,7 @@
 #include "diffusion.h"
 #include "files.h"
 #include "image.h"
-#include "npy.h"
+#include "npy_parallel.h"
 #include "stencil.h"
 
 #include <limits.h>
@@ -81,8 +81,6 @@ static bool read_picture(const char *path, struct field *whole)
 
 static bool read_whole(const char *path, struct field *whole)
 {
-    if (has_extension(path, ".npy"))
-        return npy_read(path, whole);
     return has_extension(path, ".csv") ? csv_read(path, whole) : read_picture(path, whole);
 }
 
@@ -115,8 +113,20 @@ static struct field read_and_scatter(const struct settings *settings, struct gri
     return part;
 }
 
+static struct field read_in_parallel(const struct settings *settings, struct grid *grid)
+{
+    struct npy_header header = npy_share_header(settings->init);
+
+    check_shape(settings, header.shape);
+    app_check();
+    *grid = create_grid(settings, header.shape);
+    return npy_read_part(settings->init, &header, grid);
+}
+
 struct field start_field(const struct settings *settings, struct grid *grid)
 {
+    if (settings->init && has_extension(settings->init, ".npy"))
+        return read_in_parallel(settings, grid);
     if (settings->init)
         return read_and_scatter(settings, grid);
     *grid = create_grid(settings, shape_from_options(settings));

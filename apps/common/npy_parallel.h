@@ -1,0 +1,21 @@
+/* A .npy file read or written by all ranks at once, through MPI-IO, so that none holds the whole
+ * field. The root handles the header. The rest is one array, and each rank's view picks its own box
+ * out of it; so the file is the same whatever the number of ranks.
+ *
+ * All three calls are collective, and end the job if any rank has a problem (app.h). */
+#ifndef NPY_PARALLEL_H
+#define NPY_PARALLEL_H
+
+#include "grid.h"
+#include "npy.h"
+
+struct npy_header npy_share_header(const char *path);
+
+/* This rank's part, with its halo filled in. */
+struct field npy_read_part(const char *path, const struct npy_header *header,
+                           const struct grid *grid);
+
+/* The file appears whole or not at all (files.h). */
+void npy_write_part(const char *path, const struct grid *grid, const struct field *part);
+
+#endif
