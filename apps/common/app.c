@@ -54,12 +54,12 @@ void app_keep_ranks(int count)
 }
 
 /* A message may quote the user's file, whose control characters must not steer the terminal. */
-static void print_problem(void)
+const char *app_first_problem(void)
 {
     for (char *letter = problem; *letter; letter++)
         if (iscntrl((unsigned char)*letter))
             *letter = '?';
-    fprintf(stderr, "%s: %s\n", app.name, problem);
+    return problem;
 }
 
 bool app_problem(const char *format, ...)
@@ -82,7 +82,7 @@ void app_check(void)
         return;
     app_progress(1);
     if (speaker == app.rank)
-        print_problem();
+        fprintf(stderr, "%s: %s\n", app.name, app_first_problem());
     app_exit(EXIT_FAILURE);
 }
 
@@ -93,10 +93,8 @@ void app_usage_error(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
-    if (app.rank == ROOT) {
-        print_problem();
-        fprintf(stderr, "Try '%s --help'.\n", app.name);
-    }
+    if (app.rank == ROOT)
+        fprintf(stderr, "%s: %s\nTry '%s --help'.\n", app.name, app_first_problem(), app.name);
     app_exit(EXIT_USAGE);
 }
 
