@@ -1,6 +1,6 @@
 subdir('unit')
 subdir('mpi')
-foreach folder : ['launcher', 'transports']
+foreach folder : ['launcher', 'transports', 'lab', 'diagnosis', 'glass', 'trace']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif

@@ -38,7 +38,7 @@ void job_fence_end(void);
 
 /* Both end the whole job. job_fail first prints "glass: rank N: " and the message. */
 _Noreturn void job_abort(int status);
-__attribute__((cold, format(printf, 1, 2))) _Noreturn void job_fail(const char *format, ...);
+__attribute__((cold, noreturn, format(printf, 1, 2))) void job_fail(const char *format, ...);
 
 /* A descriptor that mpiexec left open and named in a variable, or -1. Programs that this rank
  * starts do not inherit it. */

@@ -194,8 +194,12 @@ static int link_open(const struct services *services, const char *option)
 
 static void link_close(void)
 {
-    while ((shown = next_sender()))
-        link_release();
+    for (struct sender *sender = senders; sender < senders + job.size; sender++) {
+        for (struct link *link = sender->held.next, *next; link != &sender->held; link = next) {
+            next = link->next;
+            free(CONTAINER(link, struct held, link));
+        }
+    }
     carrier->close();
     close(timer);
     close(news);
