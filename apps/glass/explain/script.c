@@ -1,0 +1,190 @@
+/* Recording a script. The algorithms never look at data, so the buffers here are mere addresses. */
+#include "explain/script.h"
+
+#include "base/job.h"
+#include "base/memory.h"
+#include "coll/step.h"
+#include "comm/balance.h"
+
+enum {
+    MOST_ACTIONS = 84 << 20, /* enough for 2 * log2 p exchanges among MOST_RANKS */
+    MOST_STEPS = 2 * MOST_ACTIONS,
+};
+
+struct recorder {
+    struct work work;
+    struct script *script;
+    int64_t steps, count, capacity;
+    bool has_too_many_sizes;
+    int latest_size;
+};
+
+bool has_root(enum collective collective)
+{
+    return collective == COLL_BCAST || collective == COLL_GATHER || collective == COLL_SCATTER ||
+           collective == COLL_REDUCE;
+}
+
+static bool is_reduction(enum collective collective)
+{
+    return collective == COLL_REDUCE || collective == COLL_ALLREDUCE ||
+           collective == COLL_REDUCE_SCATTER || collective == COLL_SCAN ||
+           collective == COLL_EXSCAN;
+}
+
+bool is_sized_by_block(enum collective collective)
+{
+    return collective != COLL_BARRIER && collective != COLL_BCAST && !is_reduction(collective);
+}
+
+int host_of_rank(const struct scenario *scenario, int rank)
+{
+    return (int)((int64_t)rank * scenario->hosts / scenario->ranks);
+}
+
+/* An algorithm uses few sizes, and mostly the latest again or one that was first seen beside it. */
+static int index_of_size(struct recorder *recorder, int64_t size)
+{
+    struct script *script = recorder->script;
+
+    for (int distance = 0; distance < script->size_count; distance++) {
+        int above = recorder->latest_size + distance, below = recorder->latest_size - distance;
+
+        if (above < script->size_count && script->sizes[above] == size)
+            return recorder->latest_size = above;
+        if (below >= 0 && script->sizes[below] == size)
+            return recorder->latest_size = below;
+    }
+    if (script->size_count == 1 << SIZE_BITS) {
+        recorder->has_too_many_sizes = true;
+        return 0;
+    }
+    script->sizes[script->size_count] = size;
+    return recorder->latest_size = script->size_count++;
+}
+
+static void record(struct work *work, const struct step *step)
+{
+    struct recorder *recorder = CONTAINER(work, struct recorder, work);
+    struct script *script = recorder->script;
+
+    recorder->steps++;
+    if (step->verb == STEP_WAIT && recorder->count > 0)
+        script->actions[recorder->count - 1].then_wait = true;
+    if (step->verb != STEP_SEND && step->verb != STEP_RECEIVE)
+        return;
+    if (recorder->count == recorder->capacity) {
+        recorder->capacity = 2 * recorder->capacity + 64;
+        script->actions = reallocate(script->actions, recorder->capacity, sizeof *script->actions);
+    }
+    script->actions[recorder->count++] = (struct action){
+        .peer = step->peer.rank,
+        .size = step->verb == STEP_SEND ? index_of_size(recorder, buffer_size(step->data)) : 0,
+        .is_send = step->verb == STEP_SEND,
+    };
+}
+
+/* Most ranks of an algorithm do about equally much, so the first few tell whether all will fit. The
+ * sixteenth on top allows for a root that talks to everyone. */
+static bool is_on_course(const struct recorder *recorder, int ranks_done)
+{
+    double share = (double)ranks_done / recorder->script->scenario.ranks + 1.0 / 16;
+
+    return recorder->count <= share * MOST_ACTIONS && recorder->steps <= share * MOST_STEPS &&
+           !recorder->has_too_many_sizes;
+}
+
+/* A reduction is of doubles where the size allows, so that no algorithm cuts one in two. Rounds a
+ * reduce-scatter's size up to a whole number of elements for each rank. */
+static struct coll_call call_for(struct scenario *scenario, struct comm *comm)
+{
+    static struct op sum = {.name = "MPI_SUM", .commutative = true};
+    static char input, result;
+    bool reduces = is_reduction(scenario->collective);
+    struct datatype *type =
+        datatype_predefined(reduces && scenario->bytes % 8 == 0 ? MPI_DOUBLE : MPI_BYTE);
+    int64_t count = scenario->bytes / type->size;
+
+    if (scenario->collective == COLL_REDUCE_SCATTER) {
+        count = (count + scenario->ranks - 1) / scenario->ranks;
+        scenario->bytes = count * scenario->ranks * type->size;
+    }
+    return (struct coll_call){scenario->collective,
+                              scenario->root,
+                              comm,
+                              .send.buffer = {&input, count, type},
+                              .recv.buffer = {&result, count, type},
+                              .op = reduces ? &sum : NULL};
+}
+
+/* What MPI_Init would have found out. This program has a copy of the runtime's insides to itself,
+ * so a real job in the same process is not disturbed. */
+static void imagine_job(const struct scenario *scenario, struct group *world)
+{
+    coll_setup();
+    for (int collective = 0; collective < COLLECTIVE_COUNT; collective++)
+        prefer_algorithm(collective, NULL);
+    prefer_algorithm(scenario->collective, scenario->algorithm);
+
+    job.size = world->size = scenario->ranks;
+    job.host_count = scenario->hosts;
+    job.all_crowded = scenario->crowded;
+    job.host_of = allocate_array(job.size, sizeof *job.host_of);
+    world->world_ranks = allocate_array(job.size, sizeof *world->world_ranks);
+    for (int rank = 0; rank < job.size; rank++) {
+        job.host_of[rank] = host_of_rank(scenario, rank);
+        world->world_ranks[rank] = rank;
+    }
+}
+
+static bool record_ranks(struct recorder *recorder, struct comm *comm)
+{
+    struct script *script = recorder->script;
+    struct coll_call call = call_for(&script->scenario, comm);
+    bool needs_grid =
+        call.collective == COLL_NEIGHBOR_ALLGATHER || call.collective == COLL_NEIGHBOR_ALLTOALL;
+    int extents[2], periodic[2] = {0};
+
+    balance_factors(comm->size, 2, extents);
+    for (comm->rank = 0; comm->rank < comm->size; comm->rank++) {
+        if (needs_grid)
+            comm->topology = topology_grid(2, extents, periodic, comm->rank);
+        coll_perform(&recorder->work, &call);
+        arena_release(&recorder->work.arena);
+        if (needs_grid)
+            object_release(comm->topology);
+        script->first[comm->rank + 1] = recorder->count;
+        if (!is_on_course(recorder, comm->rank + 1))
+            return false;
+    }
+    script->scenario.algorithm = recorder->work.algorithm;
+    return true;
+}
+
+struct script *script_record(const struct scenario *scenario)
+{
+    struct script *script = allocate_array(1, sizeof *script);
+    struct recorder recorder = {{.record = record, .imaginary = true}, .script = script};
+    struct group world = {0};
+    struct comm comm = {.size = scenario->ranks, .group = &world, .peers = &world};
+
+    script->scenario = *scenario;
+    script->first = allocate_array(scenario->ranks + 1, sizeof *script->first);
+    imagine_job(scenario, &world);
+
+    bool fits = record_ranks(&recorder, &comm);
+    free(comm.hosts);
+    free(world.world_ranks);
+    free(job.host_of);
+    if (fits)
+        return script;
+    script_free(script);
+    return NULL;
+}
+
+void script_free(struct script *script)
+{
+    free(script->actions);
+    free(script->first);
+    free(script);
+}
