@@ -72,6 +72,7 @@ void account_add_line(struct account *account, const char *line)
 
 void account_forget_answer(struct account *account)
 {
+    account->inside = false;
     replace(&account->call, NULL);
     replace(&account->collective, NULL);
     replace(&account->done, NULL);
@@ -79,9 +80,14 @@ void account_forget_answer(struct account *account)
         words_free(list_at(account, i));
 }
 
+bool account_says_where(const struct account *account)
+{
+    return account->call || account->done || account->frames.count > 0;
+}
+
 bool account_is_in(const struct account *account, const char *call)
 {
-    return account->call && account->inside && strcmp(account->call, call) == 0;
+    return account->inside && strcmp(account->call, call) == 0;
 }
 
 int rank_at(const struct words *ranks, int index)

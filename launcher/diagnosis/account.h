@@ -42,6 +42,7 @@ const char *after_keyword(const char *line, const char *keyword);
 
 void account_add_line(struct account *account, const char *line);
 void account_forget_answer(struct account *account);
+bool account_says_where(const struct account *account);
 bool account_is_in(const struct account *account, const char *call);
 
 /* A rank in a list such as waits_for, or NO_RANK if it is not one of this job. */

@@ -2,6 +2,7 @@
  * peer that has finished, and ranks in different collectives. */
 #include "diagnosis/causes.h"
 
+#include "base/settings.h"
 #include "diagnosis/account.h"
 #include "diagnosis/places.h"
 #include "diagnosis/table.h"
@@ -126,14 +127,16 @@ static bool print_mixed_collectives(void)
 
 static void print_rule_of_collectives(void)
 {
-    for (int rank = 0; rank < job_size(); rank++) {
-        if (accounts[rank].collective) {
-            fputs("Every rank of a communicator must call each of its collectives, with the same "
-                  "root.\n",
-                  output_messages());
-            return;
-        }
-    }
+    bool any = false;
+
+    for (int rank = 0; rank < job_size(); rank++)
+        any |= accounts[rank].collective != NULL;
+    if (any)
+        fprintf(output_messages(),
+                "Every rank of a communicator must call each of its collectives, %s.\n",
+                setting_is_on(SETTING_CHECK)
+                    ? "and with --check none leaves before all have come, as MPI allows"
+                    : "with the same root");
 }
 
 /* Prints the first few distinct lines of one of the accounts' lists. */
@@ -164,7 +167,7 @@ static bool print_distinct(bool near_misses)
 
 void print_causes(void)
 {
-    bool near_miss = print_distinct(true), mixed = print_mixed_collectives();
+    bool mixed = print_mixed_collectives(), near_miss = !mixed && print_distinct(true);
     bool finished = print_finished_peers();
 
     print_cycle();

@@ -167,7 +167,8 @@ static void on_finished(void)
 {
     if (occasion != NOT_ASKING)
         conclude();
-    if (failed_rank == NO_RANK || !accounts[failed_rank].call || accounts[failed_rank].done)
+    if (failed_rank == NO_RANK || !account_says_where(&accounts[failed_rank]) ||
+        accounts[failed_rank].done)
         return;
     print_state_of(failed_rank);
     if (accounts[failed_rank].inside && accounts[failed_rank].frames.count > 0)

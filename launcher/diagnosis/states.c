@@ -38,11 +38,17 @@ static char *join(const struct words *items, const char *before, const char *bet
 static struct state outside_mpi(int rank)
 {
     const struct account *account = &accounts[rank];
-    char *place = place_of_stack(rank), *last = place_of(rank, account->caller);
-    struct state state = {
-        format_text("outside MPI"), place ? place : format_text("%s", ""),
-        format_text("      its last MPI call was %s at %s\n", account->call, last)};
+    char *place = place_of_stack(rank);
+    struct state state = {format_text("outside MPI"), place ? place : format_text("%s", ""), NULL};
 
+    /* A callback, such as a user's op, or another thread has made no call of its own. */
+    if (!account->call) {
+        state.below = format_text("%s", "");
+        return state;
+    }
+
+    char *last = place_of(rank, account->caller);
+    state.below = format_text("      its last MPI call was %s at %s\n", account->call, last);
     free(last);
     return state;
 }
@@ -62,7 +68,7 @@ static struct state state_of(int rank, bool with_queues, bool relative)
     const struct account *account = &accounts[rank];
     struct state state;
 
-    if (!account->call)
+    if (!account_says_where(account))
         return silent(rank);
     if (account->inside) {
         char *arguments = join(&account->arguments, "(", "; ", ")", relative);

@@ -7,6 +7,7 @@
 #include "coll/coll.h"
 #include "observe/observe.h"
 #include "p2p/p2p.h"
+#include "p2p/stall.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -29,6 +30,8 @@ static void start_mpi(int level)
     p2p_open();
     thread_level = level;
     main_thread = pthread_self();
+    if (level > MPI_THREAD_FUNNELED)
+        stall_expect_threads();
     if (level == MPI_THREAD_MULTIPLE)
         lock_enable();
     enter_phase(RUNNING);

@@ -1,5 +1,4 @@
-/* How --check reports what it finds: a headline, the calls involved, and advice. The job then ends.
- */
+/* How --check reports a finding: a headline, the calls involved, and advice. The job then ends. */
 #pragma once
 
 #include "base/call.h"

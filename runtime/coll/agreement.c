@@ -10,7 +10,9 @@
 #include "base/job.h"
 #include "base/memory.h"
 #include "coll/algorithm.h"
+#include "coll/checked_buffers.h"
 #include "coll/step.h"
+#include "object/topology.h"
 #include "p2p/checker.h"
 
 #include <inttypes.h>
@@ -50,6 +52,29 @@ static struct buffer block_if_used(struct blocks blocks, int index)
     return blocks.buffer.type ? block_at(blocks, index) : blocks.buffer;
 }
 
+/* Of several edges between two neighbours, the first to be used stands for all. */
+static struct buffer data_for_neighbor(const struct coll_call *call, int peer)
+{
+    const struct topology *topology = call->comm->topology;
+
+    for (int i = 0; i < topology->out_degree; i++)
+        if (topology->destinations[i] == peer)
+            return block_at(call->send, call->collective == COLL_NEIGHBOR_ALLGATHER ? 0 : i);
+    return (struct buffer){0};
+}
+
+static struct buffer room_for_neighbor(const struct coll_call *call, int peer)
+{
+    const struct topology *topology = call->comm->topology;
+
+    for (int turn = 0; turn < topology->in_degree; turn++) {
+        int i = topology->kind == MPI_CART ? turn ^ 1 : turn; /* as in neighbor_exchange */
+        if (topology->sources[i] == peer)
+            return block_at(call->recv, i);
+    }
+    return (struct buffer){0};
+}
+
 static struct buffer data_for(const struct coll_call *call, int peer)
 {
     switch (call->collective) {
@@ -69,7 +94,7 @@ static struct buffer data_for(const struct coll_call *call, int peer)
                    : call->send.buffer;
     case COLL_NEIGHBOR_ALLGATHER:
     case COLL_NEIGHBOR_ALLTOALL:
-        return (struct buffer){0};
+        return data_for_neighbor(call, peer);
     default:
         return operand_of(call);
     }
@@ -84,6 +109,9 @@ static struct buffer room_for(const struct coll_call *call, int peer)
         return block_if_used(call->recv, peer);
     case COLL_SCATTER:
         return call->recv.buffer;
+    case COLL_NEIGHBOR_ALLGATHER:
+    case COLL_NEIGHBOR_ALLTOALL:
+        return room_for_neighbor(call, peer);
     default:
         return operand_of(call);
     }
@@ -148,11 +176,10 @@ static void compare_with(const struct comparison *comparison, int peer)
     disagree(comparison, peer, "ranks disagree about the count or type of a collective's data",
              format_text(" gives %s", sent->description),
              format_text(" expects %s", expected->description),
-             own->collective == COLL_GATHER || own->collective == COLL_ALLGATHER ||
-                     own->collective == COLL_SCATTER || own->collective == COLL_ALLTOALL
-                 ? "Both counts are what passes between one pair of ranks, not the total, and must "
-                   "match exactly."
-                 : "Every rank gives the same count and datatype.");
+             *own->op || own->collective == COLL_BCAST
+                 ? "Every rank gives the same count and datatype."
+                 : "Both counts are what passes between one pair of ranks, not the total, and must "
+                   "match exactly.");
 }
 
 static void compare(struct request *request, void *argument)
@@ -163,24 +190,6 @@ static void compare(struct request *request, void *argument)
         compare_with(comparison, peer);
     free(comparison->given);
     free(comparison);
-}
-
-/* The v and w forms, whose blocks lie anywhere, are left out. */
-static void check_buffers_apart(const struct coll_call *call)
-{
-    enum collective collective = call->collective;
-    struct buffer read = call->send.buffer, written = call->recv.buffer;
-
-    if (!read.type || !written.type || call->in_place || call->send.spread || call->recv.spread)
-        return;
-    if (collective == COLL_SCATTER || collective == COLL_ALLTOALL)
-        read.count *= call->comm->peers->size;
-    if (collective == COLL_GATHER || collective == COLL_ALLGATHER || collective == COLL_ALLTOALL)
-        written.count *= call->comm->peers->size;
-    if (collective != COLL_NEIGHBOR_ALLGATHER && collective != COLL_NEIGHBOR_ALLTOALL)
-        checker_keep_apart(
-            read, written,
-            "Is each buffer as long as the counts say? To use one for both there is MPI_IN_PLACE.");
 }
 
 void agreement_check(const struct coll_call *call, bool blocking)
@@ -204,10 +213,14 @@ void agreement_check(const struct coll_call *call, bool blocking)
         FORM_NONBLOCKING);
     coll_append_callback(exchange, compare, comparison);
     request_start(exchange);
-    if (blocking)
+    if (blocking) {
+        /* Buffers come second, since a wrong count is the likelier cause of an overlap. Nothing
+         * else starts during a blocking call, so one look at them is enough. */
         request_wait(exchange);
+        declare_buffers(exchange, call);
+        checker_watch_declared(exchange);
+    }
     request_release(exchange);
-    check_buffers_apart(call); /* second, since a wrong count is the likelier cause */
 }
 
 void agreement_say_arguments(const void *argument)

@@ -3,6 +3,7 @@
  * that would block; the transfer that it stopped for plays on from there when it completes. */
 #include "base/memory.h"
 #include "coll/step.h"
+#include "p2p/checker.h"
 
 struct schedule {
     struct request request;
@@ -80,6 +81,8 @@ static void start(struct request *request)
 {
     struct schedule *schedule = (struct schedule *)request;
 
+    if (request->watch)
+        checker_watch_declared(request);
     schedule->next = 0;
     play(&schedule->task);
 }

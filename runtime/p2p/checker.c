@@ -57,6 +57,13 @@ static void name_sender(const struct arrival *arrival, const struct send_note *n
                   " of %s, tag %d", note->data.description, arrival->header.envelope.tag);
 }
 
+/* A program with a handler of its own, or MPI_ERRORS_RETURN, has asked to deal with errors itself.
+ */
+static bool hears_of_errors(const struct subject *subject)
+{
+    return subject->errhandler->applies_to != KIND_NONE || subject->errhandler == &errors_return;
+}
+
 SLOW_PATH void checker_on_match(const struct receive *receive, const struct arrival *arrival,
                                 const void *bytes)
 {
@@ -65,22 +72,23 @@ SLOW_PATH void checker_on_match(const struct receive *receive, const struct arri
 
     struct send_note sent = read_note(bytes);
     struct data_note room = checker_note_data(receive->data.type, buffer_size(receive->data));
+    bool is_too_long = sent.data.size > room.size;
     const char *advice;
 
     if (sent.is_ready_send && arrival->was_unexpected) {
         mistake_begin("a ready send began before its receive was posted");
         advice = "Post the receive first and tell the sender so, or use MPI_Send.";
-    } else if (sent.data.size > room.size) {
-        if (receive->request.subject->errhandler->applies_to != KIND_NONE ||
-            receive->request.subject->errhandler == &errors_return)
-            return; /* the program has asked to hear of this itself */
-        mistake_begin("a message is longer than the receive that matches it (MPI_ERR_TRUNCATE)");
-        advice = "The count of a receive is its room, and must cover all that is sent.";
-    } else if (!sent.data.packed && !room.packed &&
+    } else if (is_too_long && hears_of_errors(receive->request.subject)) {
+        return;
+    } else if (!sent.data.packed && !room.packed && room.size > 0 &&
                sent.data.hash != signature_hash(receive->data.type, sent.data.size)) {
-        mistake_begin("a send and its receive disagree about the type of the data");
+        mistake_begin("a send and its receive disagree about the type of the data%s",
+                      is_too_long ? ", which does not fit (MPI_ERR_TRUNCATE)" : "");
         advice =
             "MPI does not convert between types: both sides must name the same sequence of them.";
+    } else if (is_too_long) {
+        mistake_begin("a message is longer than the receive that matches it (MPI_ERR_TRUNCATE)");
+        advice = "The count of a receive is its room, and must cover all that is sent.";
     } else {
         return;
     }
@@ -141,8 +149,7 @@ void checker_before_finalize(void)
         mistake_end("Every request needs an MPI_Wait, or an MPI_Test that succeeds. Was its "
                     "variable reused?");
 
-    /* Our offers must be out before we say that we have finished, for their receivers to find them.
-     */
+    /* Our offers must be out before we say that we are done, for their receivers to find them. */
     struct waiter waiter = {0};
     while (peers_are_blocked())
         progress_wait(&waiter);

@@ -1,5 +1,4 @@
-/* mpiexec --check, for point-to-point messages. Call these only while `checking` (base/mistake.h).
- */
+/* mpiexec --check, for messages and buffers. Call these only while `checking` (base/mistake.h). */
 #pragma once
 
 #include "base/mistake.h"
@@ -37,7 +36,10 @@ void checker_before_finalize(void);
 void checker_after_finalize(void);
 
 /* From here: watched_buffers.c. A buffer belongs to MPI from the start of its request until the
- * user learns that it is complete. */
+ * user learns that it is complete. A request declares its buffers once, and they are watched each
+ * time that it starts. checker_watch does both, for a send or a receive. */
+void checker_declare(struct request *request, struct buffer data, bool is_written);
+void checker_watch_declared(struct request *request);
 void checker_watch(struct request *request, struct buffer data, struct address peer,
                    bool is_written);
 void checker_unwatch(struct request *request, bool has_completed);

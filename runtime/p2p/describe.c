@@ -104,43 +104,69 @@ static bool is_awaited(const struct survey *survey, const struct pending *pendin
     return !survey->awaits_one || pending->request == waiter->request;
 }
 
-/* What keeps a message from a receive, if it is just one thing. */
-static const char *near_miss(const struct message *message, struct address wanted, char *difference,
-                             size_t capacity)
+/* Why a receive does not take a message that it was perhaps meant for, and what to ask. */
+struct near_miss {
+    const char *difference, *question; /* NULL if the two have too little in common */
+};
+
+static bool is_from(const struct message *message, struct address wanted)
+{
+    return wanted.rank == MPI_ANY_SOURCE ||
+           message->arrival.peer->rank == wanted.comm->peers->world_ranks[wanted.rank];
+}
+
+static struct near_miss miss_of_collective(const struct message *message, struct address wanted)
+{
+    uint64_t context = message->queued.envelope.context;
+
+    if (context / CONTEXTS_PER_COMM != wanted.context / CONTEXTS_PER_COMM ||
+        !is_from(message, wanted) || !is_collective(context))
+        return (struct near_miss){0};
+    if (is_collective(wanted.context))
+        return (struct near_miss){"that is part of another collective",
+                                  "Do all ranks call the same ones, in the same order?"};
+    return (struct near_miss){"that is part of a collective",
+                              "No receive can take that: every rank must call the collective."};
+}
+
+/* Between a send and a receive, a miss is near if just one thing differs. */
+static struct near_miss miss_of_send(const struct message *message, struct address wanted)
 {
     struct envelope sent = message->queued.envelope;
     bool same_comm = sent.context == wanted.context;
     bool same_tag = wanted.tag == MPI_ANY_TAG || sent.tag == wanted.tag;
-    bool same_source = wanted.rank == MPI_ANY_SOURCE ||
-                       message->arrival.peer->rank == wanted.comm->peers->world_ranks[wanted.rank];
 
-    if (is_collective(sent.context) || same_comm + same_tag + same_source != 2)
-        return NULL;
-    snprintf(difference, capacity,
-             same_comm ? "with tag %d" : "with tag %d on another communicator", sent.tag);
-    return !same_tag    ? "Should the tags be equal?"
-           : !same_comm ? "Should the communicators be the same?"
-                        : "Should that rank be the source?";
+    if (same_comm + same_tag + is_from(message, wanted) != 2)
+        return (struct near_miss){0};
+    if (!same_comm)
+        return (struct near_miss){" on another communicator",
+                                  "Should the communicators be the same?"};
+    return (struct near_miss){"", same_tag ? "Should that rank be the source?"
+                                           : "Should the tags be equal?"};
 }
 
 static void hint_at_receive(struct address wanted)
 {
     LIST_FOR_EACH(link, match_unexpected_queue()) {
         const struct message *message = CONTAINER(link, struct message, queued.arrival);
+        struct envelope sent = message->queued.envelope;
+        bool both_plain = !is_collective(sent.context) && !is_collective(wanted.context);
+        struct near_miss miss = (both_plain ? miss_of_send : miss_of_collective)(message, wanted);
         int sender = message->arrival.peer->rank;
-        char difference[64];
-        const char *question = near_miss(message, wanted, difference, sizeof difference);
-        if (question) {
-            control_say("near-miss rank %d holds a message from rank %d %s, sent at %s. %s",
-                        job.rank, sender, difference,
-                        site_token(sender, caller_of(&message->arrival.header)).text, question);
-            return;
-        }
+        char tag[32] = "";
+
+        if (!miss.question)
+            continue;
+        if (both_plain)
+            snprintf(tag, sizeof tag, "with tag %d", sent.tag);
+        control_say("near-miss rank %d holds a message from rank %d %s%s, sent at %s. %s", job.rank,
+                    sender, tag, miss.difference,
+                    site_token(sender, caller_of(&message->arrival.header)).text, miss.question);
+        return;
     }
     if (wanted.rank == MPI_ANY_SOURCE)
-        control_say(
-            "hint MPI_ANY_SOURCE is -1. If a source was worked out as rank - 1, it must wrap "
-            "round, or be MPI_PROC_NULL.");
+        control_say("hint MPI_ANY_SOURCE is -1. If a source was worked out as rank - 1, it must "
+                    "wrap round, or be MPI_PROC_NULL.");
 }
 
 static void hint_at_send(const struct send *send)
@@ -171,6 +197,8 @@ static void say_awaited(struct survey *survey, const struct pending *pending)
     if (address.rank != MPI_ANY_SOURCE)
         control_say("%s %d", pending->send ? "sends-to" : "waits-for",
                     address.comm->peers->world_ranks[address.rank]);
+    if (!pending->send)
+        hint_at_receive(address);
     if (is_collective(address.context))
         return;
 
@@ -181,8 +209,6 @@ static void say_awaited(struct survey *survey, const struct pending *pending)
                     site_token(job.rank, pending->origin.caller).text);
     if (pending->send)
         hint_at_send(pending->send);
-    else
-        hint_at_receive(address);
 }
 
 static void say_queued(struct survey *survey, const struct pending *pending)

@@ -20,15 +20,20 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { SLEEP_BEFORE_REPORT_MS = 250 };
+enum { SLEEP_BEFORE_REPORT_MS = 250, WAIT_FOR_THE_END_MS = 1000 };
 
 uint64_t packets_sent, packets_handled;
 volatile sig_atomic_t stall_question_waits;
 
 static long wave; /* the last round of questions that mpiexec has begun */
+
+static pid_t only_caller; /* the one thread that may call MPI, or 0 if several may */
+static bool job_is_ending;
 
 /* Outside MPI the queues are at rest, and can be read even from a handler. Inside, the waiting loop
  * will answer; in case it is long in coming, say at least where we are. */
@@ -37,14 +42,22 @@ static void on_question(int signal_number)
     int saved_errno = errno;
 
     (void)signal_number;
-    if (this_call.inside || threaded) {
+    if (this_call.inside || gettid() != only_caller) {
         stall_question_waits = true;
         control_say_objects();
         control_say_call();
     } else {
         stall_answer(NULL);
+        /* The signal may have cut a sleep short. Do not run on from there just before the end. */
+        if (job_is_ending)
+            poll(NULL, 0, WAIT_FOR_THE_END_MS);
     }
     errno = saved_errno;
+}
+
+void stall_expect_threads(void)
+{
+    only_caller = 0;
 }
 
 void stall_open(void)
@@ -53,6 +66,7 @@ void stall_open(void)
 
     if (control_socket() < 0)
         return;
+    only_caller = gettid();
     crash_watch();
     if (sigaction(SIGURG, NULL, &theirs) == 0 && theirs.sa_handler == SIG_DFL)
         sigaction(SIGURG, &(struct sigaction){.sa_handler = on_question, .sa_flags = SA_RESTART},
@@ -89,9 +103,10 @@ SLOW_PATH void stall_answer(struct waiter *waiter)
                 waiter->idle.reported = false;
             continue;
         }
+        job_is_ending = strcmp(line, "describe last") == 0;
         control_say_objects();
         /* Walking the stack may allocate, which a job that goes on must not risk in a handler. */
-        if (strcmp(line, "describe last") == 0 && !this_call.inside)
+        if (job_is_ending && !this_call.inside)
             control_say_stack();
         describe_rank(waiter);
     }

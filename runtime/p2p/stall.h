@@ -14,6 +14,9 @@ extern volatile sig_atomic_t stall_question_waits;
 
 void stall_open(void);
 
+/* Above MPI_THREAD_FUNNELED: a thread outside MPI cannot know that the queues are at rest. */
+void stall_expect_threads(void);
+
 /* How long a sleep may last before stall_report_asleep is due, as poll wants it. */
 int stall_patience(const struct waiter *waiter);
 void stall_report_asleep(struct waiter *waiter);

@@ -4,22 +4,20 @@
 #include "base/memory.h"
 #include "base/speed.h"
 #include "p2p/checker.h"
+#include "p2p/stretches.h"
 
-#include <string.h>
-
-/* A new buffer is compared with only so many of the latest, which keeps the cost of each call
- * bounded. */
+/* Buffers that interleave, as the columns of a matrix do, are slow to tell apart. So a new one is
+ * compared with only so many of those in its stretch. */
 enum { MOST_COMPARED = 128 };
 
 struct watch {
-    struct link link;
+    struct link in_stretch;
+    struct watch *next; /* of the same request */
     const struct request *request;
     struct buffer data;
-    bool is_written;
+    bool is_written, is_in_flight;
     uint64_t checksum; /* if it is only read */
 };
-
-static struct link watches = EMPTY_LIST(watches);
 
 /* Each step is one-to-one, so a change to any single word changes the result. */
 static uint64_t checksum_of(struct buffer data)
@@ -44,64 +42,110 @@ static void name_buffer(struct site site, struct buffer data, bool is_written)
                   (void *)buffer_start(data));
 }
 
-static void check_entries_apart(struct buffer written)
+static void check_entries_apart(struct site site, struct buffer written)
 {
     if (!buffer_overlaps(written))
         return;
     mistake_begin("the datatype of a receive buffer names some bytes twice");
-    name_buffer(this_call.site, written, true);
+    name_buffer(site, written, true);
     mistake_end("Are its stride, displacements and extent in the right units?");
+}
+
+static _Noreturn void report_clash(const struct watch *first, const struct watch *second)
+{
+    const char *advice;
+
+    if (first->request != second->request) {
+        mistake_begin("two operations in flight use the same memory, and one of them writes it");
+        advice = "Give each its own buffer, or complete the first before starting the second.";
+    } else if (first->is_written && second->is_written) {
+        mistake_begin("two blocks of a collective's receive buffer overlap");
+        advice = "Does each displacement leave room for the blocks before it?";
+    } else {
+        mistake_begin("the send and receive buffers of one call overlap");
+        advice = "Is each buffer as long as the counts say? To use one for both there is "
+                 "MPI_IN_PLACE.";
+    }
+    name_buffer(first->request->origin, first->data, first->is_written);
+    name_buffer(second->request->origin, second->data, second->is_written);
+    mistake_end(advice);
+}
+
+static void take_off(struct watch *watch)
+{
+    const struct link *near = stretch_join(&watch->in_stretch, buffer_span(watch->data));
+    const struct link *link = watch->in_stretch.previous;
+
+    for (int i = 0; i < MOST_COMPARED && link != near; i++, link = link->previous) {
+        const struct watch *other = CONTAINER(link, struct watch, in_stretch);
+        if ((watch->is_written || other->is_written) && buffers_intersect(watch->data, other->data))
+            report_clash(other, watch);
+    }
+    watch->is_in_flight = true;
+    if (!watch->is_written)
+        watch->checksum = checksum_of(watch->data);
+}
+
+static void land(struct watch *watch, bool has_completed)
+{
+    if (has_completed && !watch->is_written && checksum_of(watch->data) != watch->checksum) {
+        mistake_begin("a send buffer was changed while the send was in flight");
+        name_buffer(watch->request->origin, watch->data, false);
+        mistake_party(job.rank, this_call.site, " finds it different");
+        mistake_end("Leave the buffer alone until the request has been completed.");
+    }
+    stretch_leave(&watch->in_stretch, buffer_span(watch->data));
+    watch->is_in_flight = false;
+}
+
+SLOW_PATH void checker_declare(struct request *request, struct buffer data, bool is_written)
+{
+    if (buffer_size(data) == 0)
+        return;
+    if (is_written)
+        check_entries_apart(request->origin, data);
+
+    struct watch *watch = allocate(sizeof *watch);
+    *watch = (struct watch){
+        .next = request->watch, .request = request, .data = data, .is_written = is_written};
+    object_retain(data.type);
+    request->watch = watch;
+}
+
+SLOW_PATH void checker_watch_declared(struct request *request)
+{
+    for (struct watch *watch = request->watch; watch; watch = watch->next)
+        take_off(watch);
 }
 
 SLOW_PATH void checker_watch(struct request *request, struct buffer data, struct address peer,
                              bool is_written)
 {
-    struct link *link = watches.previous;
-
     if (peer.rank == MPI_PROC_NULL || peer.context % CONTEXTS_PER_COMM != CONTEXT_P2P)
         return;
-
-    if (is_written)
-        check_entries_apart(data);
-    for (int i = 0; i < MOST_COMPARED && link != &watches; i++, link = link->previous) {
-        struct watch *other = CONTAINER(link, struct watch, link);
-        if ((is_written || other->is_written) && buffers_intersect(data, other->data)) {
-            mistake_begin(
-                "two operations in flight use the same memory, and one of them writes it");
-            name_buffer(other->request->origin, other->data, other->is_written);
-            name_buffer(request->origin, data, is_written);
-            mistake_end(
-                "Give each its own buffer, or complete the first before starting the second.");
-        }
-    }
-
-    struct watch *watch = allocate(sizeof *watch);
-    *watch = (struct watch){.request = request,
-                            .data = data,
-                            .is_written = is_written,
-                            .checksum = is_written ? 0 : checksum_of(data)};
-    list_append(&watches, &watch->link);
-    request->watch = watch;
+    if (!request->watch)
+        checker_declare(request, data, is_written);
+    checker_watch_declared(request);
 }
 
 SLOW_PATH void checker_unwatch(struct request *request, bool has_completed)
 {
-    struct watch *watch = request->watch;
-
-    if (has_completed && !watch->is_written && checksum_of(watch->data) != watch->checksum) {
-        mistake_begin("a send buffer was changed while the send was in flight");
-        name_buffer(request->origin, watch->data, false);
-        mistake_party(job.rank, this_call.site, " finds it different");
-        mistake_end("Leave the buffer alone until the request has been completed.");
+    for (struct watch *watch = request->watch; watch; watch = watch->next)
+        if (watch->is_in_flight)
+            land(watch, has_completed);
+    if (has_completed && request->persistent)
+        return; /* it may be started again */
+    while (request->watch) {
+        struct watch *watch = request->watch;
+        request->watch = watch->next;
+        object_release(watch->data.type);
+        free(watch);
     }
-    list_remove(&watch->link);
-    free(watch);
-    request->watch = NULL;
 }
 
 void checker_keep_apart(struct buffer read, struct buffer written, const char *advice)
 {
-    check_entries_apart(written);
+    check_entries_apart(this_call.site, written);
     if (!buffers_intersect(read, written))
         return;
     mistake_begin("the send and receive buffers of one call overlap");

@@ -2,6 +2,7 @@
 #include "api/collective/collective.h"
 
 #include "api/environment/checks.h"
+#include "coll/checked_buffers.h"
 
 #include <inttypes.h>
 
@@ -97,11 +98,20 @@ int run(struct coll_call call)
     return end_call();
 }
 
+static struct request *make_request(const struct coll_call *call, bool persistent)
+{
+    struct request *request = coll_request(call, persistent);
+
+    if (checking)
+        declare_buffers(request, call);
+    return request;
+}
+
 int start(struct coll_call call, MPI_Request *request)
 {
     check_pointer("request", request);
     if (call_ok())
-        *request = export_started(coll_request(&call, false));
+        *request = export_started(make_request(&call, false));
     return end_call();
 }
 
@@ -110,6 +120,6 @@ int prepare(struct coll_call call, MPI_Info info, MPI_Request *request)
     check_hints(info);
     check_pointer("request", request);
     if (call_ok())
-        *request = export_persistent(coll_request(&call, true));
+        *request = export_persistent(make_request(&call, true));
     return end_call();
 }

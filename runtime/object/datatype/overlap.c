@@ -56,7 +56,7 @@ bool buffer_overlaps(struct buffer buffer)
     return overlaps;
 }
 
-static struct bounds span_of(struct buffer buffer)
+struct bounds buffer_span(struct buffer buffer)
 {
     int64_t start = (intptr_t)buffer_start(buffer), last = (buffer.count - 1) * buffer.type->extent;
 
@@ -71,7 +71,7 @@ static bool meet(struct bounds a, struct bounds b)
 
 bool buffers_intersect(struct buffer a, struct buffer b)
 {
-    if (buffer_size(a) == 0 || buffer_size(b) == 0 || !meet(span_of(a), span_of(b)))
+    if (buffer_size(a) == 0 || buffer_size(b) == 0 || !meet(buffer_span(a), buffer_span(b)))
         return false;
     if (buffer_is_contiguous(a) && buffer_is_contiguous(b))
         return true;
