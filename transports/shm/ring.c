@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { ASLEEP = 1, SLOT_STEP = 2, SLOTS_AHEAD = 16 };
+enum { ASLEEP = 1, SLOT_STEP = 2, SLOTS_AHEAD = 4 };
 
 _Static_assert(sizeof(struct ring_slot) == CACHE_LINE, "a slot is one cache line");
 
