@@ -22,11 +22,6 @@ app_rpath = '$ORIGIN/..' / get_option('libdir')
 
 subdir('transports')
 subdir('runtime')
-foreach plugin : ['transports/verbs', 'transports/ofi']
-  if fs.exists(plugin / 'meson.build')
-    subdir(plugin)
-  endif
-endforeach
 subdir('runtime/fortran')
 subdir('launcher')
 subdir('apps')

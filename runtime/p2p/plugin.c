@@ -32,6 +32,9 @@ const struct transport *plugin_load(const char *name)
         job_fail("the %s transport is not here: there is no %s. Install %s, and build Glass again",
                  name, path, strcmp(name, "ofi") == 0 ? "libfabric-dev" : "libibverbs-dev");
 
+    /* Or one of libfabric's own libraries, once loaded, turns every crash into exit status 1. */
+    setenv("IPATH_NO_BACKTRACE", "1", false);
+
     void *plugin = dlopen(path, RTLD_NOW);
     const struct transport *transport = plugin ? dlsym(plugin, symbol) : NULL;
     if (!transport)

@@ -12,7 +12,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-enum { ADDRESS_MAX = 96, PORT_MAX = 8 };
+enum { PORT_MAX = 8 };
 
 /* Calls bind or connect on a new socket. */
 static int socket_for(const char *address, const char *port, bool listener)
@@ -50,7 +50,7 @@ static int merit(const struct ifaddrs *interface, const char *address, const cha
            2 * !(interface->ifa_flags & IFF_LOOPBACK);
 }
 
-static void choose_address(char chosen[static ADDRESS_MAX])
+void address_choose(char chosen[static ADDRESS_MAX])
 {
     const char *wanted = setting_text(SETTING_INTERFACE);
     char address[ADDRESS_MAX], all[1024] = "";
@@ -86,7 +86,7 @@ int address_listen(char token[static TOKEN_BYTES], char card[static JOB_VALUE_MA
     socklen_t length = sizeof bound;
     uint64_t secret[2];
 
-    choose_address(address);
+    address_choose(address);
     int fd = socket_for(address, "0", true);
     if (fd < 0 || listen(fd, SOMAXCONN) != 0 ||
         getsockname(fd, (struct sockaddr *)&bound, &length) != 0 ||

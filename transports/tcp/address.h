@@ -4,6 +4,11 @@
 
 #include "transports/tcp/frames.h"
 
+enum { ADDRESS_MAX = 96 };
+
+/* The address of the interface that this rank should use. Ends the job if there is none. */
+void address_choose(char chosen[static ADDRESS_MAX]);
+
 /* Listens on a free port, makes up this rank's token, and writes the card that a peer needs:
  * "TOKEN,PORT,ADDRESS". */
 int address_listen(char token[static TOKEN_BYTES], char card[static JOB_VALUE_MAX]);
