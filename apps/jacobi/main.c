@@ -117,17 +117,31 @@ static double error_bound(const struct grid *grid, double change)
     return (stopping + truncation) / 8;
 }
 
+/* Over the inner points only: no step needs the corners of a halo, so they are never exchanged. */
+static double largest_error(const struct grid *grid, const struct field *part)
+{
+    struct field exact = exact_solution(grid);
+    struct box inner = grid_inner(grid);
+    double error = 0;
+
+    for (int row = inner.start[Y]; row < inner.end[Y]; row++)
+        for (int column = inner.start[X]; column < inner.end[X]; column++) {
+            size_t point = shape_index(part->shape, 0, row, column);
+
+            error = fmax(error, fabs(part->cells[point] - exact.cells[point]));
+        }
+    field_free(&exact);
+    MPI_Allreduce(MPI_IN_PLACE, &error, 1, MPI_DOUBLE, MPI_MAX, grid->comm);
+    return error;
+}
+
 static void solve(struct stencil *stencil, const struct settings *settings)
 {
     const struct grid *grid = stencil->grid;
     double start = MPI_Wtime();
     double change = iterate(stencil, settings);
     double seconds = app_seconds_since(start);
-
-    struct field exact = exact_solution(grid);
-    double error = field_difference(stencil_field(stencil), &exact);
-    MPI_Allreduce(MPI_IN_PLACE, &error, 1, MPI_DOUBLE, MPI_MAX, grid->comm);
-    field_free(&exact);
+    double error = largest_error(grid, stencil_field(stencil));
 
     app_print("Laplace in %d-D: %s points on %s rank%s\n", grid->global.dims,
               shape_text(grid->global).text, shape_text(grid->ranks).text, plural(app.size));

@@ -28,7 +28,7 @@ def test_1d_is_a_straight_line(app, tmp_path):
 def test_2d_error_is_reported_truly_and_falls_with_the_square_of_the_spacing(app, tmp_path):
     errors = []
     for points in (11, 21):
-        output = app("jacobi", 2, "--global", points, "--tolerance", "1e-9", "--out", "u.npy")
+        output = app("jacobi", 4, "--global", points, "--tolerance", "1e-9", "--out", "u.npy")
         x = np.linspace(0, np.pi, points)
         exact = np.outer(np.sinh(x), np.sin(x)) / np.sinh(np.pi)
         errors.append(abs(np.load(tmp_path / "u.npy") - exact).max())
