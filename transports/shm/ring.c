@@ -39,9 +39,10 @@ static bool fits(struct ring_position end, struct ring_position tail)
            end.pool - tail.pool <= RING_POOL_BYTES;
 }
 
-enum ring_result ring_write(struct ring *ring, int writer, const void *header, const void *body,
+enum ring_result ring_write(struct ring_writer *writer, const void *header, const void *body,
                             size_t length)
 {
+    struct ring *ring = writer->ring;
     struct ring_position at, end;
 
     do {
@@ -58,11 +59,11 @@ enum ring_result ring_write(struct ring *ring, int writer, const void *header, c
      * is written last, and all at once. */
     struct ring_slot *slot = slot_at(ring, at);
     if (length > RING_INLINE_BYTES)
-        memcpy(body_in_pool(ring, at, length), body, length);
+        copier_copy(&writer->copier, body_in_pool(ring, at, length), body, length);
     else if (length > 0)
         memcpy(slot->body, body, length);
     memcpy(slot->header, header, HEADER_BYTES);
-    slot->writer = writer;
+    slot->writer = writer->name;
     slot->length = length;
     /* Pairs with the load in ring_peek. */
     atomic_store_explicit(&slot->mark, (at.slot & ~ASLEEP) + 1, memory_order_release);

@@ -7,6 +7,7 @@
  * A ring of all zeroes is empty, so no rank has to set it up. */
 #pragma once
 
+#include "transports/shm/copier.h"
 #include "transports/transport.h"
 
 #include <stdalign.h>
@@ -30,9 +31,8 @@ struct ring_slot {
 
 /* How far round a ring has gone. Both counts run on, and wrap only as integers do. */
 struct ring_position {
-    alignas(
-        8) uint32_t slot; /* in steps of two; in `head`, the low bit says that the reader sleeps */
-    uint32_t pool;        /* in bytes */
+    alignas(8) uint32_t slot; /* in steps of two; the low bit of `head` says "reader asleep" */
+    uint32_t pool;            /* in bytes */
 };
 
 /* Processors fetch cache lines in pairs, so each shared word has a pair to itself. */
@@ -41,6 +41,13 @@ struct ring {
     alignas(2 * CACHE_LINE) _Atomic struct ring_position tail; /* free again up to here */
     alignas(2 * CACHE_LINE) struct ring_slot slots[RING_SLOTS];
     char pool[RING_POOL_BYTES];
+};
+
+/* A writer's private side. */
+struct ring_writer {
+    struct ring *ring;
+    int name; /* which the reader sees as packet->peer */
+    struct copier copier;
 };
 
 /* The reader's private side. */
@@ -52,13 +59,12 @@ struct ring_reader {
 
 enum ring_result { RING_FULL, RING_WRITTEN, RING_WRITTEN_WAKE_READER };
 
-enum ring_result ring_write(struct ring *ring, int writer, const void *header, const void *body,
+enum ring_result ring_write(struct ring_writer *writer, const void *header, const void *body,
                             size_t length);
 
 /* Whether a packet of any size would fit. If not, the reader is sure to publish a new tail. */
 bool ring_has_room(struct ring *ring);
 
-/* packet->peer is the `writer` that ring_write was given. */
 bool ring_peek(const struct ring_reader *reader, struct packet *packet);
 
 /* Says whether it published a new tail, which writers may be waiting for. */

@@ -30,7 +30,8 @@ struct mailbox {
 static struct mailbox *mailboxes;
 static int mailbox_count, own_index;
 static int *index_of_peer, *peer_of_index;
-static bool *refused; /* by index: a packet for that mailbox did not fit */
+static bool *refused;               /* by index: a packet for that mailbox did not fit */
+static struct ring_writer *writers; /* by index */
 static struct ring_reader reader;
 static int bell;
 
@@ -53,6 +54,9 @@ static int shm_start(const struct services *services, const char *option)
     own_index = index_of_peer[job.rank];
     refused = allocate_array(mailbox_count, sizeof *refused);
     mailboxes = segment_map(mailbox_count * sizeof *mailboxes, shared);
+    writers = allocate_array(mailbox_count, sizeof *writers);
+    for (int index = 0; index < mailbox_count; index++)
+        writers[index] = (struct ring_writer){.ring = &mailboxes[index].ring, .name = own_index};
     reader = (struct ring_reader){.ring = &mailboxes[own_index].ring};
     bell = socket_with_name(SOCK_DGRAM | SOCK_NONBLOCK, &mailboxes[own_index].bell);
     return bell;
@@ -65,6 +69,7 @@ static void shm_stop(void)
     free(index_of_peer);
     free(peer_of_index);
     free(refused);
+    free(writers);
 }
 
 RARE static void wake(int index)
@@ -86,7 +91,7 @@ RARE static void wake(int index)
 FAST_PATH static bool shm_try_send(int peer, const void *header, const void *body, size_t length)
 {
     int index = index_of_peer[peer];
-    enum ring_result result = ring_write(&mailboxes[index].ring, own_index, header, body, length);
+    enum ring_result result = ring_write(&writers[index], header, body, length);
 
     if (result == RING_FULL)
         refused[index] = true;
@@ -125,6 +130,7 @@ static void shm_release(void)
 
 static bool shm_arm(void)
 {
+    uint64_t own_bit = UINT64_C(1) << own_index % BITS;
     bool may_sleep = true;
     char ring;
 
@@ -133,8 +139,7 @@ static bool shm_arm(void)
     for (int index = 0; index < mailbox_count; index++) {
         if (!refused[index])
             continue;
-        atomic_fetch_or(&mailboxes[index].stalled[own_index / BITS], UINT64_C(1)
-                                                                         << own_index % BITS);
+        atomic_fetch_or(&mailboxes[index].stalled[own_index / BITS], own_bit);
         if (ring_has_room(&mailboxes[index].ring))
             refused[index] = may_sleep = false;
     }
