@@ -4,6 +4,7 @@
 #include "io/loop.h"
 #include "io/process.h"
 #include "job/job.h"
+#include "trace/trace.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 
 static const struct observer *const observers[] = {
     &diagnosis_observer,
+    &trace_observer,
     NULL,
 };
 
@@ -32,5 +34,6 @@ int main(int argc, char **argv)
     if (argc == 2 && strcmp(argv[1], "--agent") == 0)
         return agent_run();
     options_parse(&options, argv + 1);
+    trace_name_job(&options);
     return job_run(&options, observers);
 }

@@ -12,6 +12,7 @@ launcher_sources = files(
 )
 
 subdir('diagnosis')
+subdir('trace')
 
 launcher_library = static_library('launcher', launcher_sources,
   include_directories: launcher_includes, dependencies: launcher_dependencies)
@@ -19,7 +20,8 @@ launcher_dep = declare_dependency(link_with: launcher_library,
   include_directories: launcher_includes, dependencies: launcher_dependencies)
 
 mpiexec = executable('mpiexec', 'main.c', dependencies: launcher_dep, install: true,
-  build_rpath: '$ORIGIN/diagnosis', install_rpath: '$ORIGIN/..' / module_directory)
+  build_rpath: '$ORIGIN/diagnosis:$ORIGIN/trace',
+  install_rpath: '$ORIGIN/..' / module_directory)
 install_symlink('mpirun', pointing_to: 'mpiexec', install_dir: get_option('bindir'))
 
 install_man('../docs/man/mpiexec.1', '../docs/man/mpicc.1')

@@ -2,6 +2,7 @@
  * of the file; the last part is empty, and its offset is the size. */
 #include "job/journal.h"
 
+#include "base/settings.h"
 #include "job/cluster.h"
 #include "job/observer.h"
 #include "job/output.h"
@@ -20,15 +21,8 @@ static struct copy {
 
 bool journals_wanted(void)
 {
-    static const char *const variables[] = {"GLASS_TRACE", "GLASS_EXPLAIN", "GLASS_STATS"};
-
-    for (size_t i = 0; i < LENGTH_OF(variables); i++) {
-        const char *value = getenv(variables[i]);
-
-        if (value && *value && strcmp(value, "0") != 0)
-            return true;
-    }
-    return false;
+    return setting_text(SETTING_TRACE) || setting_is_on(SETTING_EXPLAIN) ||
+           setting_is_on(SETTING_STATS);
 }
 
 static bool store_part(struct copy *copy, const struct message *part)

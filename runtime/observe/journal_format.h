@@ -45,6 +45,8 @@ struct journal_head {
     uint32_t label_count;
     uint32_t most_posted, most_unexpected;
     int64_t began;
+    int64_t paused_at;          /* by MPI_Pcontrol; 0 while recording */
+    int64_t paused_nanoseconds; /* in the pauses that have ended */
 
     /* Event number n is in slot n % slot_count. The slot of number `event_count` may be half
      * written, so the ring holds one event fewer than it has slots. */

@@ -138,9 +138,16 @@ void observe_pcontrol(int level)
     if (changes)
         paused = !paused;
     observing = observed && !paused;
-    if (changes ? observed : observing && level >= 2)
-        observe((struct event){
-            .kind = EVENT_PCONTROL, .tag = level, .site = label_of_site(this_call.site)});
+    if (!(changes ? observed : observing && level >= 2))
+        return;
+
+    int64_t now = clock_nanoseconds();
+    append(
+        (struct event){.kind = EVENT_PCONTROL, .tag = level, .site = label_of_site(this_call.site)},
+        now);
+    if (level == 1)
+        head->paused_nanoseconds += now - head->paused_at;
+    head->paused_at = paused ? now : 0;
 }
 
 static void map_journal(int fd)
@@ -177,8 +184,10 @@ void observe_open(int64_t began)
     head->version = JOURNAL_VERSION;
     observed = true;
     observing = !paused;
-    if (observing)
-        enter_at(began);
-    else
+    if (paused) {
+        head->paused_at = began;
         append((struct event){.kind = EVENT_PCONTROL, .tag = 0}, began);
+    } else {
+        enter_at(began);
+    }
 }

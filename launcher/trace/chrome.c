@@ -1,0 +1,172 @@
+/* Chrome's trace event format, which Perfetto reads. A rank is a process, and times are in
+ * microseconds. docs/tracing.md describes the result. There may be millions of events, so they are
+ * printed one by one, and only their strings pass through the JSON library. */
+#include "trace/story.h"
+#include "trace/text.h"
+
+#include <inttypes.h>
+
+static void put_text(FILE *out, const char *name, const char *text)
+{
+    fprintf(out, ",\"%s\":%s", name, text_as_json(text));
+}
+
+static void put_number(FILE *out, const char *name, int64_t number)
+{
+    fprintf(out, ",\"%s\":%" PRId64, name, number);
+}
+
+static void put_time(FILE *out, const char *name, int64_t nanoseconds)
+{
+    fprintf(out, ",\"%s\":%" PRId64 ".%03d", name, nanoseconds / 1000,
+            abs((int)(nanoseconds % 1000)));
+}
+
+/* Leaves the event open for more members. */
+static void begin_event(FILE *out, char phase, const char *category, const char *name, int rank,
+                        int thread, int64_t time)
+{
+    fprintf(out, ",\n{\"ph\":\"%c\",\"cat\":\"%s\",\"name\":%s,\"pid\":%d,\"tid\":%d", phase,
+            category, text_as_json(name), rank, thread);
+    put_time(out, "ts", time);
+}
+
+static void write_call(FILE *out, const struct mpi_call *call)
+{
+    begin_event(out, 'X', "call", call->place->function, call->rank, call->thread, call->begin);
+    put_time(out, "dur", call->end - call->begin);
+    fprintf(out, ",\"args\":{\"line\":%s", text_as_json(call->place->line));
+    if (call->repeats > 1)
+        put_number(out, "calls", call->repeats);
+    if (call->unfinished)
+        fputs(",\"unfinished\":true", out);
+    if (call->late_sender > 0)
+        put_time(out, "late_sender", call->late_sender);
+    if (call->late_receiver > 0)
+        put_time(out, "late_receiver", call->late_receiver);
+    if (call->collective) {
+        put_number(out, "collective", call->collective->number);
+        put_text(out, "algorithm", call->collective->algorithm);
+        put_text(out, "communicator", call->collective->communicator->name);
+    }
+    fputs("}}", out);
+}
+
+static void begin_event_at(FILE *out, char phase, const struct transfer *transfer,
+                           enum moment moment)
+{
+    const struct mpi_call *call = transfer->calls[moment];
+
+    begin_event(out, phase, "message", "message", story_rank(transfer, moment),
+                call ? call->thread : 0, transfer->times[moment]);
+}
+
+static void write_details(FILE *out, const struct timeline *timeline,
+                          const struct transfer *transfer)
+{
+    fprintf(out, ",\"s\":\"t\",\"args\":{\"id\":%d,\"from\":%d,\"to\":%d,\"unexpected\":%s",
+            transfer->number, transfer->from, transfer->to,
+            transfer->was_unexpected ? "true" : "false");
+    put_number(out, "bytes", transfer->size);
+    if (!transfer->is_internal)
+        put_number(out, "tag", transfer->tag);
+    put_text(out, "communicator", transfer->communicator->name);
+    put_text(out, "transport", story_transport(timeline, transfer));
+    put_text(out, "protocol", story_protocol(transfer));
+    put_text(out, "because", story_reason(timeline, transfer));
+    put_text(out, "sent_by", story_place(transfer->send_place));
+    put_text(out, "received_by", story_place(transfer->receive_place));
+    if (story_fate(transfer))
+        put_text(out, "fate", story_fate(transfer));
+    if (transfer->collective) {
+        put_number(out, "collective", transfer->collective->number);
+        put_number(out, "step", transfer->step);
+    }
+    fputs("}}", out);
+}
+
+/* A flow joins the two calls that enclose its ends. Its details are in an instant event, where a
+ * viewer lets one select them. */
+static void write_transfer(FILE *out, const struct timeline *timeline,
+                           const struct transfer *transfer)
+{
+    enum moment first = MOMENT_SEND;
+
+    while (transfer->times[first] != transfer_begin(transfer))
+        first++;
+    begin_event_at(out, 'i', transfer, first);
+    write_details(out, timeline, transfer);
+    if (first != MOMENT_SEND || transfer->fate != FATE_RECEIVED)
+        return;
+    begin_event_at(out, 's', transfer, MOMENT_SEND);
+    fprintf(out, ",\"id\":%d}", transfer->number);
+    begin_event_at(out, 'f', transfer, MOMENT_RECEIVED);
+    fprintf(out, ",\"id\":%d,\"bp\":\"e\"}", transfer->number);
+}
+
+static void write_other_data(FILE *out, const struct timeline *timeline)
+{
+    g_autoptr(GPtrArray) notices = story_notices(timeline);
+
+    fprintf(out, "\"otherData\":{\"format\":\"glass-trace\",\"version\":%d", TRACE_FORMAT_VERSION);
+    put_text(out, "glass", GLASS_VERSION);
+    put_text(out, "command", timeline->title);
+    put_number(out, "ranks", timeline->rank_count);
+    put_text(out, "ending", timeline->ending);
+    put_text(out, "emulated_link", timeline->link);
+    put_number(out, "events", timeline->event_count);
+    put_number(out, "dropped_events", timeline->dropped_count);
+    fputs(",\"notices\":[", out);
+    for (guint i = 0; i < notices->len; i++)
+        fprintf(out, "%s%s", i > 0 ? "," : "", text_as_json(notices->pdata[i]));
+    fputs("]}", out);
+}
+
+/* A viewer shows the names of the ranks, so whatever it must declare is there too. */
+static void write_ranks(FILE *out, const struct timeline *timeline)
+{
+    for (int rank = 0; rank < timeline->rank_count; rank++) {
+        const struct recording *recording = &timeline->lanes[rank].recording;
+        const char *name = text_of(
+            "rank %d on %s%s%s", rank, recording->host, timeline->link ? " (emulated link)" : "",
+            recording->first ? text_of(" (%s dropped)", text_of_count(recording->first, "event"))
+                             : "");
+
+        fprintf(out,
+                "%s\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%d,\"args\":{\"name\":%s}}",
+                rank > 0 ? "," : "", rank, text_as_json(name));
+    }
+}
+
+void write_chrome_events(FILE *out, const struct timeline *timeline)
+{
+    fputc('{', out);
+    write_other_data(out, timeline);
+    fputs(",\n\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
+    write_ranks(out, timeline);
+    FOR_EACH(struct mpi_call, call, timeline->calls)
+    write_call(out, call);
+    FOR_EACH(struct transfer, transfer, timeline->transfers)
+    write_transfer(out, timeline, transfer);
+    FOR_EACH(struct queue_depths, depths, timeline->depths)
+    {
+        begin_event(out, 'C', "queue", "queues", depths->rank, 0, depths->time);
+        fprintf(out, ",\"args\":{\"posted\":%u,\"unexpected\":%u}}", depths->posted,
+                depths->unexpected);
+    }
+    FOR_EACH(struct mark, mark, timeline->marks)
+    {
+        begin_event(out, 'i', "mark", text_of("MPI_Pcontrol(%d)", mark->level), mark->rank,
+                    mark->thread, mark->time);
+        fprintf(out, ",\"s\":\"p\",\"args\":{\"line\":%s}}", text_as_json(mark->place->line));
+    }
+    FOR_EACH(struct posted_receive, receive, timeline->unmatched_receives)
+    {
+        begin_event(out, 'i', "unmatched", "unmatched receive", receive->rank,
+                    receive->call ? receive->call->thread : 0, receive->time);
+        fprintf(out, ",\"s\":\"t\",\"args\":{\"line\":%s", text_as_json(receive->place->line));
+        put_text(out, "wanted", story_wanted(receive));
+        fputs("}}", out);
+    }
+    fputs("\n]}\n", out);
+}

@@ -1,0 +1,164 @@
+/* --explain: each message and collective in turn, told as a few lines. */
+#include "trace/story.h"
+#include "trace/text.h"
+
+#include <inttypes.h>
+
+/* Of a longer story, only the beginning and the end are told. */
+enum { MOST_ITEMS = 200, MOST_STEPS = 24, MOST_ARROWS_PER_STEP = 16 };
+
+struct item {
+    int64_t time;
+    void (*tell)(FILE *, const struct timeline *, const void *);
+    const void *subject;
+};
+
+static void tell_line(FILE *out, int64_t time, int rank, const char *what)
+{
+    fprintf(out, "  %10.1f us  rank %d %s\n", (double)time / 1e3, rank, what);
+}
+
+static enum moment earliest_untold(const struct transfer *transfer, const bool told[])
+{
+    enum moment earliest = MOMENT_COUNT;
+
+    for (enum moment moment = 0; moment < MOMENT_COUNT; moment++)
+        if (!told[moment] && story_moment(transfer, moment) &&
+            (earliest == MOMENT_COUNT || transfer->times[moment] < transfer->times[earliest]))
+            earliest = moment;
+    return earliest;
+}
+
+static void tell_transfer(FILE *out, const struct timeline *timeline, const void *subject)
+{
+    const struct transfer *transfer = subject;
+    const struct mpi_call *receiver = transfer->calls[MOMENT_MATCH];
+    bool told[MOMENT_COUNT] = {false};
+
+    fprintf(out, "rank %d -> rank %d: %s, %s, %s, by %s\n", transfer->from, transfer->to,
+            text_of_count(transfer->size, "byte"),
+            transfer->is_internal ? "the library's own" : text_of("tag %d", transfer->tag),
+            transfer->communicator->name, story_transport(timeline, transfer));
+    if (transfer->send_place)
+        fprintf(out, "  sent by %s\n", story_place(transfer->send_place));
+    if (transfer->receive_place)
+        fprintf(out, "  received by %s\n", story_place(transfer->receive_place));
+    fprintf(out, "  %s, because %s\n", story_protocol(transfer), story_reason(timeline, transfer));
+    for (enum moment next; (next = earliest_untold(transfer, told)) != MOMENT_COUNT;
+         told[next] = true)
+        tell_line(out, transfer->times[next], story_rank(transfer, next),
+                  story_moment(transfer, next));
+    if (receiver && receiver->latest_message == transfer)
+        fprintf(out, "  late sender: rank %d had waited %s when the send began\n", transfer->to,
+                text_of_duration(receiver->late_sender));
+    if (story_fate(transfer))
+        fprintf(out, "  %s\n", story_fate(transfer));
+}
+
+/* Tells the messages of one step, and gives how many there were. */
+static guint tell_step(FILE *out, struct transfer *const transfers[], guint most)
+{
+    guint count = 0;
+    bool alike = true;
+
+    for (; count < most && transfers[count]->step == transfers[0]->step; count++)
+        alike &= transfers[count]->size == transfers[0]->size &&
+                 transfers[count]->is_rendezvous == transfers[0]->is_rendezvous;
+    fprintf(out, "  step %d:", transfers[0]->step);
+    for (guint i = 0; i < count && i < MOST_ARROWS_PER_STEP; i++) {
+        fprintf(out, "%s %d -> %d", i > 0 ? "," : "", transfers[i]->from, transfers[i]->to);
+        if (!alike || i == count - 1 || i == MOST_ARROWS_PER_STEP - 1)
+            fprintf(out, " (%s, %s)", text_of_count(transfers[i]->size, "byte"),
+                    story_protocol(transfers[i]));
+        if (transfers[i]->fate == FATE_NEVER_RECEIVED)
+            fputs(" never received", out);
+    }
+    if (count > MOST_ARROWS_PER_STEP)
+        fprintf(out, ", and %u more", count - MOST_ARROWS_PER_STEP);
+    fputc('\n', out);
+    return count;
+}
+
+static void tell_collective(FILE *out, const struct timeline *timeline, const void *subject)
+{
+    const struct collective *collective = subject;
+    struct transfer **transfers = (struct transfer **)collective->transfers->pdata;
+    guint count = collective->transfers->len, told = 0;
+
+    (void)timeline;
+    fprintf(out, "%s of %s%s, %s\n", collective->name, text_of_count(collective->size, "rank"),
+            collective->root == NO_PEER ? "" : text_of(", root %d", collective->root),
+            collective->communicator->name);
+    if (collective->place)
+        fprintf(out, "  called by %s\n", story_place(collective->place));
+    fprintf(out, "  algorithm %s: %s\n", collective->algorithm, text_of_count(count, "message"));
+    for (int steps = 0; told < count && steps < MOST_STEPS; steps++)
+        told += tell_step(out, transfers + told, count - told);
+    if (told < count)
+        fprintf(out, "  and so on, to step %d\n", transfers[count - 1]->step);
+}
+
+static void tell_mark(FILE *out, const struct timeline *timeline, const void *subject)
+{
+    const struct mark *mark = subject;
+
+    (void)timeline;
+    fprintf(out, "MPI_Pcontrol(%d) at %s\n", mark->level, mark->place->line);
+    tell_line(out, mark->time, mark->rank,
+              mark->level == 0   ? "stops recording"
+              : mark->level == 1 ? "records again"
+                                 : "makes a mark");
+}
+
+static void tell_unmatched(FILE *out, const struct timeline *timeline, const void *subject)
+{
+    const struct posted_receive *receive = subject;
+
+    (void)timeline;
+    fprintf(out, "a receive that no message matched: %s\n", story_place(receive->place));
+    tell_line(out, receive->time, receive->rank,
+              text_of("posts a receive %s", story_wanted(receive)));
+}
+
+static int in_order_of_time(const void *a, const void *b)
+{
+    const struct item *first = a, *second = b;
+
+    return (first->time > second->time) - (first->time < second->time);
+}
+
+static void add_item(GArray *items, struct item item)
+{
+    g_array_append_val(items, item);
+}
+
+void write_explanation(FILE *out, const struct timeline *timeline)
+{
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(struct item));
+
+    FOR_EACH(struct transfer, transfer, timeline->transfers)
+    if (!transfer->collective)
+        add_item(items, (struct item){transfer_begin(transfer), tell_transfer, transfer});
+    fprintf(out, "mpiexec: the story of %s and %s; times count from MPI_Init\n",
+            text_of_count(items->len, "message"),
+            text_of_count(timeline->collectives->len, "collective"));
+    FOR_EACH(struct collective, collective, timeline->collectives)
+    add_item(items, (struct item){collective->begin, tell_collective, collective});
+    FOR_EACH(struct mark, mark, timeline->marks)
+    add_item(items, (struct item){mark->time, tell_mark, mark});
+    FOR_EACH(struct posted_receive, receive, timeline->unmatched_receives)
+    add_item(items, (struct item){INT64_MAX, tell_unmatched, receive});
+    g_array_sort(items, in_order_of_time);
+
+    for (guint i = 0; i < items->len; i++) {
+        if (i == MOST_ITEMS / 2 && items->len > MOST_ITEMS) {
+            fprintf(out, "\n... %u more are left out here; --trace FILE.html shows them ...\n",
+                    items->len - MOST_ITEMS);
+            i = items->len - MOST_ITEMS / 2;
+        }
+        const struct item *item = &g_array_index(items, struct item, i);
+        fputc('\n', out);
+        item->tell(out, timeline, item->subject);
+    }
+    fputc('\n', out);
+}

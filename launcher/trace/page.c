@@ -1,0 +1,195 @@
+/* The page is page/page.html with its style, its scripts and the timeline put inside it.
+ *
+ * The timeline goes as tables of numbers, which are small and quick to parse. A table names its
+ * columns, and one whose name begins with $ holds indexes into a list of strings. -1 stands for
+ * anything that is missing. page/data.js makes an object of each row. */
+#include "trace/story.h"
+#include "trace/text.h"
+
+#include <gio/gio.h>
+#include <inttypes.h>
+
+static GPtrArray *strings;
+static GHashTable *string_numbers; /* plus one, by address */
+static bool is_first_cell;
+
+static int64_t string(const char *text)
+{
+    if (!text)
+        return -1;
+    if (!g_hash_table_contains(string_numbers, text)) {
+        g_ptr_array_add(strings, (char *)text);
+        g_hash_table_insert(string_numbers, (char *)text, GUINT_TO_POINTER(strings->len));
+    }
+    return (int64_t)GPOINTER_TO_UINT(g_hash_table_lookup(string_numbers, text)) - 1;
+}
+
+/* `columns` has a space between names. */
+static void begin_table(FILE *out, const char *name, const char *columns)
+{
+    fprintf(out, "\n\"%s\":{\"columns\":\"%s\",\"cells\":[", name, columns);
+    is_first_cell = true;
+}
+
+static void end_table(FILE *out)
+{
+    fputs("]},", out);
+}
+
+static void put_cells(FILE *out, const int64_t cells[], size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        fprintf(out, is_first_cell ? "%" PRId64 : ",%" PRId64, cells[i]);
+        is_first_cell = false;
+    }
+}
+
+#define PUT_CELLS(out, ...)                                                                        \
+    put_cells(out, (int64_t[]){__VA_ARGS__}, sizeof(int64_t[]){__VA_ARGS__} / sizeof(int64_t))
+
+static void write_job(FILE *out, const struct timeline *timeline)
+{
+    g_autoptr(GPtrArray) notices = story_notices(timeline);
+
+    begin_table(out, "job", "$title $ending $link events dropped");
+    PUT_CELLS(out, string(timeline->title), string(timeline->ending), string(timeline->link),
+              timeline->event_count, timeline->dropped_count);
+    end_table(out);
+    begin_table(out, "notices", "$text");
+    FOR_EACH(char, notice, notices)
+    PUT_CELLS(out, string(notice));
+    end_table(out);
+}
+
+static void write_lanes(FILE *out, const struct timeline *timeline)
+{
+    begin_table(out, "lanes",
+                "$host begin end keptFrom dropped runTime mpiTime lateSender lateReceiver");
+    for (const struct lane *lane = timeline->lanes; lane < timeline->lanes + timeline->rank_count;
+         lane++)
+        PUT_CELLS(out, string(lane->recording.host), lane->begin, lane->end, lane->kept_from,
+                  lane->recording.first, lane->run_time, lane->mpi_time, lane->late_sender,
+                  lane->late_receiver);
+    end_table(out);
+
+    begin_table(out, "traffic", "from to messages bytes");
+    for (int from = 0; from < timeline->rank_count; from++) {
+        const struct journal_head *head = timeline->lanes[from].recording.head;
+
+        for (int to = 0; head && to < timeline->rank_count; to++)
+            if (head->traffic[to].sent.messages > 0)
+                PUT_CELLS(out, from, to, head->traffic[to].sent.messages,
+                          head->traffic[to].sent.bytes);
+    }
+    end_table(out);
+}
+
+static void write_calls(FILE *out, const struct timeline *timeline)
+{
+    begin_table(out, "calls",
+                "rank thread $name $line begin duration repeats unfinished collective lateSender "
+                "lateReceiver latestMessage");
+    FOR_EACH(struct mpi_call, call, timeline->calls)
+    PUT_CELLS(out, call->rank, call->thread, string(call->place->function),
+              string(call->place->line), call->begin, call->end - call->begin, call->repeats,
+              call->unfinished, call->collective ? call->collective->number : -1, call->late_sender,
+              call->late_receiver, call->latest_message ? call->latest_message->number : -1);
+    end_table(out);
+
+    begin_table(out, "places", "$name $line calls time lateSender lateReceiver");
+    FOR_EACH(struct place_total, total, timeline->place_totals)
+    PUT_CELLS(out, string(total->place->function), string(total->place->line), total->calls,
+              total->time, total->late_sender, total->late_receiver);
+    end_table(out);
+}
+
+static void write_transfers(FILE *out, const struct timeline *timeline)
+{
+    begin_table(
+        out, "messages",
+        "from to bytes tag $communicator $transport $protocol $reason $fate lost unexpected "
+        "$sentBy $receivedBy collective step begin "
+        "post $postText send $sendText offer $offerText keep $keepText match $matchText "
+        "accepted $acceptedText sent $sentText received $receivedText");
+    FOR_EACH(struct transfer, transfer, timeline->transfers)
+    {
+        PUT_CELLS(out, transfer->from, transfer->to, transfer->size,
+                  transfer->is_internal ? -1 : transfer->tag, string(transfer->communicator->name),
+                  string(story_transport(timeline, transfer)), string(story_protocol(transfer)),
+                  string(story_reason(timeline, transfer)), string(story_fate(transfer)),
+                  transfer->fate == FATE_NEVER_RECEIVED, transfer->was_unexpected,
+                  string(story_place(transfer->send_place)),
+                  string(story_place(transfer->receive_place)),
+                  transfer->collective ? transfer->collective->number : -1, transfer->step,
+                  transfer_begin(transfer));
+        for (enum moment moment = 0; moment < MOMENT_COUNT; moment++)
+            PUT_CELLS(out, transfer->times[moment], string(story_moment(transfer, moment)));
+    }
+    end_table(out);
+
+    begin_table(out, "collectives", "$name $algorithm $communicator $calledBy root size begin");
+    FOR_EACH(struct collective, collective, timeline->collectives)
+    PUT_CELLS(out, string(collective->name), string(collective->algorithm),
+              string(collective->communicator->name), string(story_place(collective->place)),
+              collective->root, collective->size, collective->begin);
+    end_table(out);
+}
+
+static void write_instants(FILE *out, const struct timeline *timeline)
+{
+    begin_table(out, "depths", "rank time posted unexpected");
+    FOR_EACH(struct queue_depths, depths, timeline->depths)
+    PUT_CELLS(out, depths->rank, depths->time, depths->posted, depths->unexpected);
+    end_table(out);
+
+    begin_table(out, "marks", "rank time level $line");
+    FOR_EACH(struct mark, mark, timeline->marks)
+    PUT_CELLS(out, mark->rank, mark->time, mark->level, string(mark->place->line));
+    end_table(out);
+
+    begin_table(out, "unmatched", "rank time $postedBy $wanted");
+    FOR_EACH(struct posted_receive, receive, timeline->unmatched_receives)
+    PUT_CELLS(out, receive->rank, receive->time, string(story_place(receive->place)),
+              string(story_wanted(receive)));
+    end_table(out);
+}
+
+static void write_data(FILE *out, const struct timeline *timeline)
+{
+    strings = g_ptr_array_new();
+    string_numbers = g_hash_table_new(NULL, NULL);
+    fprintf(out, "{\"format\":\"glass-trace-page\",\"version\":%d,", TRACE_FORMAT_VERSION);
+    write_job(out, timeline);
+    write_lanes(out, timeline);
+    write_calls(out, timeline);
+    write_transfers(out, timeline);
+    write_instants(out, timeline);
+    fputs("\n\"strings\":[", out);
+    for (guint i = 0; i < strings->len; i++)
+        fprintf(out, "%s%s", i > 0 ? "," : "", text_as_json(strings->pdata[i]));
+    fputs("]}", out);
+}
+
+/* A file of page/, which the build has put into this module. */
+static const char *page_file(const char *name)
+{
+    return g_bytes_get_data(g_resources_lookup_data(text_of("/page/%s", name), 0, NULL), NULL);
+}
+
+void write_page(FILE *out, const struct timeline *timeline)
+{
+    g_auto(GStrv) lines = g_strsplit(page_file("page.html"), "\n", -1);
+    char name[32];
+
+    for (char **line = lines; *line; line++) {
+        if (sscanf(*line, " <link rel=\"stylesheet\" href=\"%31[^\"]", name) == 1) {
+            fprintf(out, "<style>\n%s</style>\n", page_file(name));
+        } else if (sscanf(*line, " <script src=\"%31[^\"]", name) == 1) {
+            fprintf(out, "<script>\n%s</script>\n", page_file(name));
+        } else {
+            fprintf(out, "%s\n", *line);
+            if (strstr(*line, "<script type=\"application/json\""))
+                write_data(out, timeline);
+        }
+    }
+}

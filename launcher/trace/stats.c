@@ -1,0 +1,60 @@
+/* --stats: where each rank's time went, what it sent and received, and the costliest calls. */
+#include "trace/story.h"
+#include "trace/text.h"
+
+#include <inttypes.h>
+
+enum { MOST_PLACES = 10 };
+
+static void write_times(FILE *out, const struct timeline *timeline)
+{
+    fprintf(out, "  %4s  %10s  %10s  %5s  %12s  %14s\n", "rank", "run time", "in MPI", "share",
+            "late senders", "late receivers");
+    for (int rank = 0; rank < timeline->rank_count; rank++) {
+        const struct lane *lane = &timeline->lanes[rank];
+        double share = lane->run_time > 0 ? (double)lane->mpi_time / (double)lane->run_time : 0;
+
+        fprintf(out, "  %4d  %10s  %10s  %4.0f%%  %12s  %14s\n", rank,
+                text_of_duration(lane->run_time), text_of_duration(lane->mpi_time), 100 * share,
+                text_of_duration(lane->late_sender), text_of_duration(lane->late_receiver));
+    }
+}
+
+static void write_traffic(FILE *out, const struct timeline *timeline)
+{
+    fprintf(out, "  %4s  %9s  %10s  %10s  %9s  %10s  %10s  %s\n", "rank", "sent", "bytes",
+            "rendezvous", "received", "bytes", "unexpected", "deepest queues");
+    for (int rank = 0; rank < timeline->rank_count; rank++) {
+        const struct journal_head *head = timeline->lanes[rank].recording.head;
+        struct traffic sum = lane_traffic(timeline, rank);
+
+        fprintf(out,
+                "  %4d  %9" PRId64 "  %10s  %10" PRId64 "  %9" PRId64 "  %10s  %10" PRId64
+                "  %u posted, %u unexpected\n",
+                rank, sum.sent.messages, text_of_bytes(sum.sent.bytes), sum.offered,
+                sum.received.messages, text_of_bytes(sum.received.bytes), sum.unexpected,
+                head ? head->most_posted : 0, head ? head->most_unexpected : 0);
+    }
+}
+
+static void write_places(FILE *out, const struct timeline *timeline)
+{
+    fprintf(out, "  %10s  %10s  %12s  %s\n", "calls", "time", "late senders", "on all ranks");
+    for (guint i = 0; i < timeline->place_totals->len && i < MOST_PLACES; i++) {
+        const struct place_total *total = timeline->place_totals->pdata[i];
+
+        fprintf(out, "  %10" PRId64 "  %10s  %12s  %s\n", total->calls,
+                text_of_duration(total->time), text_of_duration(total->late_sender),
+                story_place(total->place));
+    }
+}
+
+void write_statistics(FILE *out, const struct timeline *timeline)
+{
+    fputs("mpiexec: statistics, between MPI_Init and MPI_Finalize\n", out);
+    write_times(out, timeline);
+    fputc('\n', out);
+    write_traffic(out, timeline);
+    fputc('\n', out);
+    write_places(out, timeline);
+}

@@ -1,0 +1,26 @@
+/* A timeline in words, shared by the page, the JSON file and --explain. */
+#pragma once
+
+#include "trace/timeline.h"
+
+const char *story_transport(const struct timeline *timeline, const struct transfer *transfer);
+const char *story_protocol(const struct transfer *transfer);
+
+/* To follow "because". */
+const char *story_reason(const struct timeline *timeline, const struct transfer *transfer);
+
+/* To follow "rank 3". NULL if the moment did not come, or adds nothing. */
+const char *story_moment(const struct transfer *transfer, enum moment moment);
+int story_rank(const struct transfer *transfer, enum moment moment);
+
+/* NULL if it was received. */
+const char *story_fate(const struct transfer *transfer);
+
+/* "from rank 1 with tag 0 on MPI_COMM_WORLD" */
+const char *story_wanted(const struct posted_receive *receive);
+
+/* "MPI_Send at ring.c:14", or NULL for no place. */
+const char *story_place(const struct place *place);
+
+/* Sentences that a reader must see before trusting the rest. */
+GPtrArray *story_notices(const struct timeline *timeline);

@@ -1,0 +1,153 @@
+/* The part of tracing that is in mpiexec itself. Whatever can go wrong is tried before the job
+ * starts, so that a long run is not wasted. */
+#include "trace/trace.h"
+
+#include "base/clock.h"
+#include "base/settings.h"
+#include "io/process.h"
+#include "job/output.h"
+#include "trace/report.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const struct options *job_options;
+static struct report_request request;
+static __typeof__(trace_report) *report; /* NULL if nothing is asked for */
+static int *wait_statuses;
+
+void trace_name_job(const struct options *options)
+{
+    job_options = options;
+}
+
+static char *describe_command(void)
+{
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+
+    for (int i = 0; i < job_options->section_count; i++) {
+        char **words = job_options->sections[i].command.items;
+
+        fprintf(out, "%s%s", i > 0 ? " : " : "", *words);
+        while (*++words)
+            fprintf(out, " %s", *words);
+    }
+    fclose(out);
+    return text;
+}
+
+static enum trace_form form_of(const char *path)
+{
+    const char *extension = strrchr(path, '.') ?: "";
+
+    if (strcasecmp(extension, ".html") == 0 || strcasecmp(extension, ".htm") == 0)
+        return TRACE_PAGE;
+    if (strcasecmp(extension, ".json") != 0)
+        die(STATUS_USAGE, "--trace %s: the name must end in .html (a page) or .json (for Perfetto)",
+            path);
+    return TRACE_CHROME;
+}
+
+/* Gives the file itself, if the name is a symbolic link. */
+static char *require_writable(const char *name)
+{
+    char *path = realpath(name, NULL) ?: format_text("%s", name);
+    char *copy = format_text("%s", path);
+    struct stat file;
+    bool exists = stat(path, &file) == 0;
+
+    if (exists && !S_ISREG(file.st_mode))
+        die(STATUS_USAGE, "--trace %s: it is not a regular file", name);
+    if ((exists ? access(path, W_OK) != 0 : errno != ENOENT) ||
+        access(dirname(copy), W_OK | X_OK) != 0)
+        die(STATUS_USAGE, "--trace %s: cannot write there: %s", name, strerror(errno));
+    free(copy);
+    return path;
+}
+
+static void on_starting(void)
+{
+    const char *name = setting_text(SETTING_TRACE);
+
+    if (!journals_wanted())
+        return;
+    request = (struct report_request){
+        .title = describe_command(),
+        .rank_count = job_size(),
+        .journals = allocate_array(job_size(), sizeof *request.journals),
+        .exit_times = allocate_array(job_size(), sizeof *request.exit_times),
+        .name = name,
+        .form = name ? form_of(name) : TRACE_NONE,
+        .explain = setting_is_on(SETTING_EXPLAIN),
+        .stats = setting_is_on(SETTING_STATS),
+        .messages = output_messages(),
+    };
+    request.path = name ? require_writable(name) : NULL;
+    wait_statuses = allocate_array(job_size(), sizeof *wait_statuses);
+
+    void *module = dlopen("glass-trace.so", RTLD_NOW);
+    if (!module || !(*(void **)&report = dlsym(module, "trace_report")))
+        die(STATUS_FAILED, "cannot load the module that writes traces: %s", dlerror());
+}
+
+static void on_rank_exited(int rank, int wait_status)
+{
+    if (!report)
+        return;
+    request.exit_times[rank] = clock_nanoseconds();
+    wait_statuses[rank] = wait_status;
+}
+
+static const char *describe_ending(const struct ending *ending)
+{
+    switch (ending->cause) {
+    case ENDING_RANK_FAILED:
+        return format_text("Rank %d %s.", ending->rank,
+                           wait_statuses[ending->rank]
+                               ? describe_wait_status(wait_statuses[ending->rank])
+                               : "exited without calling MPI_Finalize");
+    case ENDING_RANK_ABORTED:
+        return format_text("Rank %d aborted the job.", ending->rank);
+    case ENDING_INTERRUPTED:
+        return "The job was interrupted.";
+    case ENDING_TIMED_OUT:
+        return "The job ran out of time.";
+    case ENDING_REQUESTED:
+        return "mpiexec ended the job, for the deadlock or mistake that it reported.";
+    case ENDING_LAUNCHER:
+        break;
+    }
+    return "mpiexec could not go on with the job.";
+}
+
+static void on_ending(const struct ending *ending)
+{
+    if (report)
+        request.ending = describe_ending(ending);
+}
+
+static void on_finished(void)
+{
+    if (!report)
+        return;
+    for (int rank = 0; rank < job_size(); rank++) {
+        request.journals[rank] = journal_of(rank);
+        if (request.exit_times[rank] == 0)
+            request.exit_times[rank] = clock_nanoseconds();
+    }
+    if (!report(&request))
+        job_mark_failed(STATUS_FAILED);
+}
+
+const struct observer trace_observer = {
+    .starting = on_starting,
+    .rank_exited = on_rank_exited,
+    .ending = on_ending,
+    .finished = on_finished,
+};
