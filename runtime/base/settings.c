@@ -49,7 +49,7 @@ static double parse_amount(const char *text, char **unit)
     return amount;
 }
 
-static double parse_seconds(const char *text)
+double parse_seconds(const char *text)
 {
     static const char *const units[] = {"s", "ms", "us", "ns"};
     char *unit;
@@ -63,7 +63,7 @@ static double parse_seconds(const char *text)
 
 /* Networks count in powers of ten. Only the letter's case tells "Gb" from "GB", so "Gb" is refused.
  */
-static double parse_bytes_per_second(const char *text)
+double parse_bytes_per_second(const char *text)
 {
     static const char prefixes[] = "KMG";
     static const char *const bits[] = {"bit", "bit/s", NULL};

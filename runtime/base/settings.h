@@ -47,6 +47,11 @@ bool setting_is_on(enum setting_id id);
  * Gives -1 for anything else. */
 int64_t parse_size(const char *text);
 
+/* Read a time such as "50us", and a rate such as "1Gbit" or "12.5MB/s". Give NAN for anything else.
+ */
+double parse_seconds(const char *text);
+double parse_bytes_per_second(const char *text);
+
 /* What --link asks for. A part that it leaves out is as fast as can be. */
 struct link_speed {
     double latency; /* in seconds */

@@ -8,20 +8,24 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Beside this library, wherever that has been moved: as installed, or else as built. */
+/* Beside the library, wherever that has been moved: as installed, or else as built. */
+char *plugin_path(const char *library, const char *name)
+{
+    int directory = (int)(basename(library) - library);
+    char *built = format_text("%.*s../transports/%s/glass-%s.so", directory, library, name, name);
+
+    if (access(built, F_OK) == 0)
+        return built;
+    free(built);
+    return format_text("%.*sglass/glass-%s.so", directory, library, name);
+}
+
 static char *path_of(const char *name)
 {
     Dl_info library = {.dli_fname = ""};
 
     dladdr(&shm_transport, &library);
-
-    int directory = (int)(basename(library.dli_fname) - library.dli_fname);
-    char *built =
-        format_text("%.*s../transports/%s/glass-%s.so", directory, library.dli_fname, name, name);
-    if (access(built, F_OK) == 0)
-        return built;
-    free(built);
-    return format_text("%.*sglass/glass-%s.so", directory, library.dli_fname, name);
+    return plugin_path(library.dli_fname, name);
 }
 
 const struct transport *plugin_load(const char *name)
