@@ -9,6 +9,7 @@
 #include "base/control.h"
 #include "base/job.h"
 #include "base/memory.h"
+#include "base/speed.h"
 #include "coll/algorithm.h"
 #include "coll/checked_buffers.h"
 #include "coll/step.h"
@@ -192,7 +193,7 @@ static void compare(struct request *request, void *argument)
     free(comparison);
 }
 
-void agreement_check(const struct coll_call *call, bool blocking)
+SLOW_PATH void agreement_check(const struct coll_call *call, bool blocking)
 {
     int size = call->comm->peers->size;
     struct comparison *comparison =

@@ -2,6 +2,7 @@
  * rank works out an element and the others are sent it, or all work it out from the same operands
  * in the same order. Even a commutative op is not turned round: the larger of 0.0 and -0.0 depends
  * on it. */
+#include "base/speed.h"
 #include "coll/algorithm.h"
 #include "coll/hosts.h"
 #include "coll/tree.h"
@@ -73,7 +74,8 @@ static void leave_cube(struct coll *c, const struct cube *cube, struct buffer re
 
 /* Recursive doubling: in round k, ranks 2^k apart exchange all that they have, and both combine it.
  * Cost: log2 p * (latency + n / bandwidth + the op on n bytes). */
-static void allreduce_recursive_doubling(struct coll *c, struct buffer input, struct buffer result)
+FAST_PATH static void allreduce_recursive_doubling(struct coll *c, struct buffer input,
+                                                   struct buffer result)
 {
     struct cube cube = enter_cube(c, input, result);
 

@@ -1,4 +1,5 @@
 /* Barrier: no rank leaves until all have arrived. The messages are empty; that they come is all. */
+#include "base/speed.h"
 #include "coll/algorithm.h"
 #include "coll/hosts.h"
 
@@ -20,7 +21,7 @@ static void barrier_linear(struct coll *c)
 /* Dissemination: after round k a rank has heard, at first or second hand, from the 2^k - 1 ranks
  * before it on the ring.
  * Cost: ceil(log2 p) * latency. */
-static void barrier_dissemination(struct coll *c)
+FAST_PATH static void barrier_dissemination(struct coll *c)
 {
     struct buffer nothing = buffer_of_bytes(NULL, 0);
 

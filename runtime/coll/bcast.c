@@ -1,5 +1,6 @@
 /* Broadcast: every rank gets the root's data. */
 #include "base/memory.h"
+#include "base/speed.h"
 #include "coll/algorithm.h"
 #include "coll/hosts.h"
 #include "coll/tree.h"
@@ -8,7 +9,7 @@ enum { SEGMENT_SIZE = 64 * 1024 };
 
 /* Linear: the root sends to each rank in turn.
  * Cost: latency + (p - 1) * n / bandwidth. */
-void bcast_linear(struct coll *c, struct buffer data, int root)
+FAST_PATH void bcast_linear(struct coll *c, struct buffer data, int root)
 {
     if (c->rank != root)
         coll_recv(c, data, root);
@@ -20,7 +21,7 @@ void bcast_linear(struct coll *c, struct buffer data, int root)
 
 /* Binomial: in each round, every rank that has the data passes it to one that has not.
  * Cost: ceil(log2 p) * (latency + n / bandwidth). */
-static void bcast_binomial(struct coll *c, struct buffer data, int root)
+FAST_PATH static void bcast_binomial(struct coll *c, struct buffer data, int root)
 {
     struct tree tree = binomial_tree(c->rank, c->size, root);
 

@@ -1,5 +1,6 @@
 /* From a call to its algorithm. Every collective, in every form, passes through coll_perform. */
 #include "base/lock.h"
+#include "base/speed.h"
 #include "coll/agreement.h"
 #include "coll/algorithm.h"
 #include "coll/step.h"
@@ -96,7 +97,7 @@ static void run_at_once(const struct coll_call *call)
 
 /* While this thread waits, another may free the call's datatypes, op or communicator. A request
  * holds on to them all. */
-static void run_as_request(const struct coll_call *call)
+SLOW_PATH static void run_as_request(const struct coll_call *call)
 {
     struct request *request = schedule_create(call, FORM_BLOCKING);
 
@@ -104,7 +105,7 @@ static void run_as_request(const struct coll_call *call)
     request_conclude(request, MPI_STATUS_IGNORE);
 }
 
-void coll_run(const struct coll_call *call)
+SLOW_PATH FAST_PATH void coll_run(const struct coll_call *call)
 {
     this_call.say_arguments = agreement_say_arguments;
     this_call.arguments = call;

@@ -4,6 +4,7 @@
 
 #include "base/job.h"
 #include "base/memory.h"
+#include "base/speed.h"
 
 #include <string.h>
 
@@ -52,7 +53,7 @@ static struct hosts *find_hosts(const struct group *group)
     return hosts;
 }
 
-bool has_two_levels(struct coll *c)
+SLOW_PATH bool has_two_levels(struct coll *c)
 {
     if (c->members)
         return false;

@@ -2,6 +2,7 @@
  *
  * Blocks go straight to the remote ranks that they are for. Everything else crosses once, between
  * the groups' first ranks, with an ordinary collective inside a group before or after. */
+#include "base/speed.h"
 #include "coll/algorithm.h"
 #include "coll/step.h"
 
@@ -118,7 +119,7 @@ static void inter_exchange(struct coll *c, const struct coll_call *call)
     coll_wait(c);
 }
 
-void between_groups(struct coll *c, const struct coll_call *call)
+SLOW_PATH void between_groups(struct coll *c, const struct coll_call *call)
 {
     announce(c, &across);
     if (call->root == MPI_PROC_NULL) /* in the root's group, but not the root */

@@ -1,12 +1,13 @@
 /* The neighbourhood collectives: an allgather or alltoall with only the ranks that the
  * communicator's topology names. A block's number is the neighbour's place in that list. */
+#include "base/speed.h"
 #include "coll/algorithm.h"
 
 const struct algorithm neighbor_algorithms[] = {{.name = "direct"}, {0}};
 
 /* Direct: all the transfers begin at once.
  * Cost: one round, with a message for each edge. */
-void neighbor_exchange(struct coll *c, const struct coll_call *call)
+SLOW_PATH void neighbor_exchange(struct coll *c, const struct coll_call *call)
 {
     const struct topology *topology = c->comm->topology;
     bool one_for_all = call->collective == COLL_NEIGHBOR_ALLGATHER;

@@ -4,6 +4,7 @@
 #include "coll/scratch.h"
 
 #include "base/memory.h"
+#include "base/speed.h"
 
 #include <stdalign.h>
 
@@ -26,7 +27,7 @@ static int size_class(size_t size)
     return 64 - __builtin_clzll(size - 1);
 }
 
-static struct chunk *take_chunk(size_t size)
+SLOW_PATH static struct chunk *take_chunk(size_t size)
 {
     int class = size_class(larger(size, SMALLEST_CHUNK));
     struct chunk *chunk = spares[class];

@@ -3,6 +3,7 @@
 #include "coll/step.h"
 
 #include "base/memory.h"
+#include "base/speed.h"
 #include "p2p/status.h"
 
 #include <inttypes.h>
@@ -37,7 +38,7 @@ static void check_arrival(struct work *work, const MPI_Status *status, int64_t r
     reject_size(work, sender, status_bytes(status), room);
 }
 
-static void begin_transfer(struct work *work, struct transfer transfer)
+SLOW_PATH static void begin_transfer(struct work *work, struct transfer transfer)
 {
     if (work->transfer_count == work->transfer_capacity) {
         const struct transfer *old = work->transfers;
@@ -53,7 +54,7 @@ static void begin_transfer(struct work *work, struct transfer transfer)
     request_start(transfer.request);
 }
 
-void transfers_finish(struct work *work)
+SLOW_PATH void transfers_finish(struct work *work)
 {
     for (int i = 0; i < work->transfer_count; i++) {
         struct transfer transfer = work->transfers[i];
@@ -80,7 +81,7 @@ static void start_send(struct work *work, const struct step *step)
     begin_transfer(work, (struct transfer){request, .room = -1});
 }
 
-static void start_receive(struct work *work, const struct step *step)
+SLOW_PATH static void start_receive(struct work *work, const struct step *step)
 {
     struct request *request = p2p_receive_request(step->data, step->peer);
 
@@ -107,7 +108,7 @@ static void copy(struct work *work, const struct step *step)
 
 /* A user's function can only overwrite its right operand, so for a result that belongs in the left
  * one it is given a copy of the right. */
-static void reduce_into_left(const struct op *op, struct buffer left, const void *right)
+SLOW_PATH static void reduce_into_left(const struct op *op, struct buffer left, const void *right)
 {
     struct arena arena = {0};
     struct buffer result = arena_take_like(&arena, left);

@@ -70,7 +70,7 @@ void request_fail(struct request *request, int error, const char *format, ...)
     request->problem = format_text("%s", problem);
 }
 
-void request_wait(struct request *request)
+SLOW_PATH void request_wait(struct request *request)
 {
     struct waiter waiter = {.request = request};
 

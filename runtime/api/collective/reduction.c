@@ -1,5 +1,6 @@
 /* The collectives that combine data with an op. */
 #include "api/collective/collective.h"
+#include "base/speed.h"
 
 #include <inttypes.h>
 
@@ -12,9 +13,10 @@ static struct buffer check_operand(const char *role, const void *buf, int64_t co
     return check_buffer(role, buf, count, datatype);
 }
 
-static struct coll_call check_reduction(enum collective collective, const void *sendbuf,
-                                        void *recvbuf, int64_t count, MPI_Datatype datatype,
-                                        MPI_Op op, int root, MPI_Comm comm)
+FAST_PATH static struct coll_call check_reduction(enum collective collective, const void *sendbuf,
+                                                  void *recvbuf, int64_t count,
+                                                  MPI_Datatype datatype, MPI_Op op, int root,
+                                                  MPI_Comm comm)
 {
     bool scans = collective == COLL_SCAN || collective == COLL_EXSCAN;
     struct coll_call call = {collective, root,

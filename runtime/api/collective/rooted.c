@@ -1,14 +1,15 @@
 /* Barrier, and the collectives that move data to or from a root. An argument that the standard
  * calls significant only at the root is not even looked at elsewhere. */
 #include "api/collective/collective.h"
+#include "base/speed.h"
 
 static struct coll_call check_barrier(MPI_Comm comm)
 {
     return (struct coll_call){COLL_BARRIER, .comm = check_comm(comm)};
 }
 
-static struct coll_call check_bcast(void *buffer, int64_t count, MPI_Datatype datatype, int root,
-                                    MPI_Comm comm)
+FAST_PATH static struct coll_call check_bcast(void *buffer, int64_t count, MPI_Datatype datatype,
+                                              int root, MPI_Comm comm)
 {
     struct coll_call call = {COLL_BCAST, root, .comm = check_comm(comm)};
     struct roles roles = check_root(call.comm, root);

@@ -3,6 +3,7 @@
 
 #include "base/call.h"
 #include "base/memory.h"
+#include "base/speed.h"
 #include "object/op/kernels.h"
 
 #include <limits.h>
@@ -94,8 +95,8 @@ static void call_function(const struct op *op, struct buffer in, struct buffer i
     call_resume(outer);
 }
 
-static void apply_function(const struct op *op, struct buffer result, const void *left,
-                           const void *right)
+SLOW_PATH static void apply_function(const struct op *op, struct buffer result, const void *left,
+                                     const void *right)
 {
     struct datatype *type = result.type;
     bool freed =
