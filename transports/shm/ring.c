@@ -11,26 +11,35 @@ static struct ring_slot *slot_at(struct ring *ring, struct ring_position at)
     return &ring->slots[at.slot / SLOT_STEP % RING_SLOTS];
 }
 
-/* Where a packet that begins at `at` ends. Writer and reader both work this out, so it is not sent.
- * A body takes whole lines, and skips the end of the pool rather than wrap round it. */
-static struct ring_position position_after(struct ring_position at, uint32_t length)
+static uint32_t round_up(uint32_t bytes, uint32_t unit)
 {
-    at.slot = (at.slot & ~ASLEEP) + SLOT_STEP;
-    if (length <= RING_INLINE_BYTES)
-        return at;
+    return (bytes + unit - 1) & -unit;
+}
 
-    uint32_t left = RING_POOL_BYTES - at.pool % RING_POOL_BYTES;
-    if (length > left)
-        at.pool += left;
-    at.pool += (length + CACHE_LINE - 1) & -CACHE_LINE;
-    return at;
+/* A body skips the end of the pool rather than wrap round it. A large one begins on a page, since
+ * the processor's prefetcher stops at the end of each. */
+static uint32_t body_start(struct ring_position at, uint32_t length)
+{
+    uint32_t start = length >= PAGE_BYTES ? round_up(at.pool, PAGE_BYTES) : at.pool;
+
+    if (start % RING_POOL_BYTES + length > RING_POOL_BYTES)
+        return round_up(start, RING_POOL_BYTES);
+    return start;
 }
 
 static char *body_in_pool(struct ring *ring, struct ring_position at, uint32_t length)
 {
-    uint32_t offset = at.pool % RING_POOL_BYTES;
+    return &ring->pool[body_start(at, length) % RING_POOL_BYTES];
+}
 
-    return &ring->pool[length > RING_POOL_BYTES - offset ? 0 : offset];
+/* Where a packet that begins at `at` ends. Writer and reader both work this out, so it is not sent.
+ */
+static struct ring_position position_after(struct ring_position at, uint32_t length)
+{
+    at.slot = (at.slot & ~ASLEEP) + SLOT_STEP;
+    if (length > RING_INLINE_BYTES)
+        at.pool = body_start(at, length) + round_up(length, CACHE_LINE);
+    return at;
 }
 
 static bool fits(struct ring_position end, struct ring_position tail)
@@ -67,10 +76,21 @@ enum ring_result ring_write(struct ring_writer *writer, const void *header, cons
     slot->length = length;
     /* Pairs with the load in ring_peek. */
     atomic_store_explicit(&slot->mark, (at.slot & ~ASLEEP) + 1, memory_order_release);
+    writer->reply_slot = slot_at(ring, end);
     /* If more follow, their lines will be ours by the time they are needed. */
     __builtin_prefetch(slot_at(ring, (struct ring_position){at.slot + SLOTS_AHEAD * SLOT_STEP, 0}),
                        true);
     return at.slot & ASLEEP ? RING_WRITTEN_WAKE_READER : RING_WRITTEN;
+}
+
+/* The reader is spinning on the next slot, and taking its line away is half the cost of a message.
+ * Begun now, that overlaps the work before the write. It is done once, or it would only bounce the
+ * line to and fro. */
+void ring_expect_write(struct ring_writer *writer)
+{
+    if (writer->reply_slot)
+        __builtin_prefetch(writer->reply_slot, true);
+    writer->reply_slot = NULL;
 }
 
 bool ring_has_room(struct ring *ring)

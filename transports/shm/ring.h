@@ -15,6 +15,7 @@
 
 enum {
     CACHE_LINE = 64,
+    PAGE_BYTES = 4096,
     RING_SLOTS = 1024,
     RING_POOL_BYTES = 256 << 10,
     RING_MAX_BODY = 8 << 10,
@@ -40,13 +41,14 @@ struct ring {
     alignas(2 * CACHE_LINE) _Atomic struct ring_position head; /* reserved up to here */
     alignas(2 * CACHE_LINE) _Atomic struct ring_position tail; /* free again up to here */
     alignas(2 * CACHE_LINE) struct ring_slot slots[RING_SLOTS];
-    char pool[RING_POOL_BYTES];
+    alignas(PAGE_BYTES) char pool[RING_POOL_BYTES];
 };
 
 /* A writer's private side. */
 struct ring_writer {
     struct ring *ring;
-    int name; /* which the reader sees as packet->peer */
+    int name;                     /* which the reader sees as packet->peer */
+    struct ring_slot *reply_slot; /* the one after the last that it wrote, until that is fetched */
     struct copier copier;
 };
 
@@ -61,6 +63,9 @@ enum ring_result { RING_FULL, RING_WRITTEN, RING_WRITTEN_WAKE_READER };
 
 enum ring_result ring_write(struct ring_writer *writer, const void *header, const void *body,
                             size_t length);
+
+/* A hint that a small packet may be written very soon. */
+void ring_expect_write(struct ring_writer *writer);
 
 /* Whether a packet of any size would fit. If not, the reader is sure to publish a new tail. */
 bool ring_has_room(struct ring *ring);

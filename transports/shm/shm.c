@@ -104,6 +104,8 @@ static bool shm_peek(struct packet *packet)
 {
     if (!ring_peek(&reader, packet))
         return false;
+    if (packet->length <= RING_INLINE_BYTES) /* a small message is often answered by another */
+        ring_expect_write(&writers[packet->peer]);
     packet->peer = peer_of_index[packet->peer];
     return true;
 }
