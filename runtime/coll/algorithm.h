@@ -38,6 +38,8 @@ enum trait {
     SEPARATE_BUFFERS = 4, /* not MPI_IN_PLACE; told only to alltoall, where all ranks know */
     SEVERAL_HOSTS = 8,    /* the ranks span hosts, and some share one */
     CROWDED = 16,         /* the job has more ranks than cores */
+    HOSTS_IN_ORDER = 32,  /* SEVERAL_HOSTS, and each host's ranks are consecutive */
+    HOST_BY_HOST = 64,    /* SEVERAL_HOSTS, and each host may combine its own operands first */
 };
 
 struct partial;
@@ -71,7 +73,7 @@ struct collective_entry {
 extern const struct collective_entry collectives[COLLECTIVE_COUNT];
 
 /* Every rank must come to the same choice, so the size is in bytes, on which they agree even if
- * their datatypes differ. The caller need not say COMMUTATIVE, SEVERAL_HOSTS or CROWDED. */
+ * their datatypes differ. The caller gives only EQUAL_BLOCKS and SEPARATE_BUFFERS. */
 const struct algorithm *choose(struct coll *c, enum collective collective, int64_t bytes,
                                enum trait traits);
 

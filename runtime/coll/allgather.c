@@ -56,11 +56,32 @@ static void allgather_bruck(struct coll *c, struct buffer mine, struct blocks al
     coll_copy(c, block_range(all, 0, c->rank), block_range(run, to_end, c->rank));
 }
 
+/* Blocks that differ may have gaps between them, so they stay packed until every rank has them. */
+static void allgatherv_two_level(struct coll *c, struct buffer mine, struct blocks all)
+{
+    struct levels levels = two_levels(c, 0);
+    struct lineup lineup = line_up(c, &levels, all, UNIT_BYTE);
+    struct buffer packed = coll_scratch_bytes(c, lineup.length), byte = buffer_slice(packed, 0, 1);
+    struct blocks by_host = {byte, &lineup.by_host}, by_place = {byte, &lineup.by_place};
+
+    gather(&levels.host, mine, (struct blocks){byte, &lineup.ours}, levels.leader);
+    if (levels.leads)
+        allgather(&levels.leaders, block_at(by_host, levels.leaders.rank), by_host);
+    bcast(&levels.host, packed, levels.leader);
+    for (int place = 0; place < c->size; place++)
+        coll_copy(c, block_at(all, levels.ranks[place]), block_at(by_place, place));
+}
+
 /* Two-level: the leaders collect their hosts' blocks, exchange them, and hand out the whole.
  * Cost: an allgather among the hosts, in which a block enters each host once; and a gather and a
  * broadcast within a host. */
 static void allgather_two_level(struct coll *c, struct buffer mine, struct blocks all)
 {
+    if (all.spread) {
+        allgatherv_two_level(c, mine, all);
+        return;
+    }
+
     struct levels levels = two_levels(c, 0);
     int64_t size = buffer_size(all.buffer);
     struct blocks by_host = scratch_by_host(c, &levels, levels.leads ? size : 0);
@@ -79,7 +100,7 @@ const struct algorithm allgather_algorithms[] = {
     {"linear", .allgather = allgather_linear, .needs = EQUAL_BLOCKS},
     {"ring", .allgather = allgather_ring},
     {"bruck", .allgather = allgather_bruck, .needs = EQUAL_BLOCKS},
-    {"two-level", .allgather = allgather_two_level, .needs = EQUAL_BLOCKS | SEVERAL_HOSTS},
+    {"two-level", .allgather = allgather_two_level, .needs = SEVERAL_HOSTS},
     {0},
 };
 

@@ -177,7 +177,7 @@ const struct algorithm allreduce_algorithms[] = {
     {"recursive-doubling", .allreduce = allreduce_recursive_doubling},
     {"rabenseifner", .allreduce = allreduce_rabenseifner},
     {"ring", .allreduce = allreduce_ring, .needs = COMMUTATIVE},
-    {"two-level", .allreduce = allreduce_two_level, .needs = COMMUTATIVE | SEVERAL_HOSTS},
+    {"two-level", .allreduce = allreduce_two_level, .needs = HOST_BY_HOST},
     {0},
 };
 

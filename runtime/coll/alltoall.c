@@ -1,6 +1,7 @@
 /* Alltoall: every rank has a different block for every rank. It is the transpose of a matrix. */
 #include "base/memory.h"
 #include "coll/algorithm.h"
+#include "coll/hosts.h"
 
 static void begin_shift(struct coll *c, struct blocks send, struct blocks recv, int distance)
 {
@@ -104,11 +105,53 @@ static void alltoall_bruck(struct coll *c, struct blocks send, struct blocks rec
         coll_copy(c, block_at(recv, rank_after(c, -distance)), block_at(slots, distance));
 }
 
+/* A leader's work. `rows` has a row of p blocks from each of its k ranks, and gets their results.
+ * The parcel between two hosts is a matrix too, with a row for each rank that receives. */
+static void exchange_parcels(struct coll *c, struct levels *levels, struct blocks rows)
+{
+    int p = c->size, k = levels->host.size;
+    int64_t size = buffer_size(rows.buffer);
+    struct blocks outgoing = scratch_by_host(c, levels, k * size);
+    struct blocks incoming = scratch_by_host(c, levels, k * size);
+
+    for (int to = 0; to < p; to++)
+        for (int from = 0; from < k; from++)
+            coll_copy(c, block_at(cut_into_blocks(outgoing.buffer, size), to * k + from),
+                      block_at(rows, from * p + levels->ranks[to]));
+    alltoall(&levels->leaders, outgoing, incoming, false);
+    for (int host = 0; host < levels->leaders.size; host++) {
+        struct blocks parcel = cut_into_blocks(block_at(incoming, host), size);
+        const int *senders = levels->ranks + integer_at(levels->by_host.displacements, host);
+        int count = (int)integer_at(levels->by_host.counts, host);
+
+        for (int to = 0; to < k; to++)
+            for (int from = 0; from < count; from++)
+                coll_copy(c, block_at(rows, to * p + senders[from]),
+                          block_at(parcel, to * count + from));
+    }
+}
+
+/* Two-level: all the blocks from one host to another go in one parcel, between their leaders.
+ * Cost: one message from each host to each other, and a gather and a scatter within a host. */
+static void alltoall_two_level(struct coll *c, struct blocks send, struct blocks recv)
+{
+    struct levels levels = two_levels(c, 0);
+    int64_t size = buffer_size(recv.buffer);
+    struct buffer matrix = scratch_for_host(&levels, c->size * size);
+    struct blocks by_rank = cut_into_blocks(matrix, c->size * size);
+
+    gather(&levels.host, block_range(send, 0, c->size), by_rank, levels.leader);
+    if (levels.leads)
+        exchange_parcels(c, &levels, cut_into_blocks(matrix, size));
+    scatter(&levels.host, block_range(recv, 0, c->size), by_rank, levels.leader);
+}
+
 const struct algorithm alltoall_algorithms[] = {
     {"direct", .alltoall = alltoall_direct, .needs = SEPARATE_BUFFERS},
     {"pairwise", .alltoall = alltoall_pairwise, .needs = SEPARATE_BUFFERS},
     {"swap", .alltoall = alltoall_swap},
     {"bruck", .alltoall = alltoall_bruck, .needs = EQUAL_BLOCKS},
+    {"two-level", .alltoall = alltoall_two_level, .needs = EQUAL_BLOCKS | SEVERAL_HOSTS},
     {0},
 };
 

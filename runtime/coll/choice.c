@@ -59,6 +59,7 @@ static const struct rule {
     {COLL_ALLGATHER,          0,       ANY, 4 * KiB,   "bruck"},
     {COLL_ALLGATHER,          0,       ANY, ANY,       "ring"},
 
+    {COLL_ALLTOALL,           0,       256, 512,       "two-level"},
     {COLL_ALLTOALL,           CROWDED, ANY, ANY,       "direct"},
     {COLL_ALLTOALL,           0,       16,  ANY,       "direct"},
     {COLL_ALLTOALL,           0,       ANY, 256,       "bruck"},
@@ -78,11 +79,14 @@ static const struct rule {
     {COLL_ALLREDUCE,          0,       ANY, ANY,       "rabenseifner"},
 
     {COLL_REDUCE_SCATTER,     0,       2,   ANY,       "pairwise"},
+    {COLL_REDUCE_SCATTER,     0,       ANY, ANY,       "two-level"},
     {COLL_REDUCE_SCATTER,     0,       ANY, 16 * KiB,  "reduce-then-scatter"},
     {COLL_REDUCE_SCATTER,     0,       ANY, ANY,       "pairwise"},
 
+    {COLL_SCAN,               0,       ANY, ANY,       "two-level"},
     {COLL_SCAN,               0,       ANY, 8 * KiB,   "recursive-doubling"},
     {COLL_SCAN,               0,       ANY, ANY,       "up-down"},
+    {COLL_EXSCAN,             0,       ANY, ANY,       "two-level"},
     {COLL_EXSCAN,             0,       ANY, 8 * KiB,   "recursive-doubling"},
     {COLL_EXSCAN,             0,       ANY, ANY,       "up-down"},
 
@@ -160,9 +164,13 @@ void announce(struct coll *c, const struct algorithm *algorithm)
 static enum trait traits_of(struct coll *c)
 {
     const struct op *op = c->work->call->op;
+    enum trait traits = (op && op->commutative ? COMMUTATIVE : 0) | (job.all_crowded ? CROWDED : 0);
 
-    return (op && op->commutative ? COMMUTATIVE : 0) | (job.all_crowded ? CROWDED : 0) |
-           (job.host_count > 1 && has_two_levels(c) ? SEVERAL_HOSTS : 0);
+    if (job.host_count <= 1 || !has_two_levels(c))
+        return traits;
+    if (hosts_are_in_order(c))
+        return traits | SEVERAL_HOSTS | HOSTS_IN_ORDER | HOST_BY_HOST;
+    return traits | SEVERAL_HOSTS | (traits & COMMUTATIVE ? HOST_BY_HOST : 0);
 }
 
 const struct algorithm *choose(struct coll *c, enum collective collective, int64_t bytes,

@@ -11,6 +11,7 @@
 /* Hosts are numbered in the order of their lowest ranks. */
 struct hosts {
     int count;
+    bool in_order;
     int *host, *place;   /* by rank: its host, and its place among that host's ranks */
     int *sizes, *firsts; /* by host: its run of `ranks` */
     int *ranks, *lowest; /* all in host order; and each host's first */
@@ -48,8 +49,13 @@ static struct hosts *find_hosts(const struct group *group)
     number_hosts(hosts, group);
     for (int host = 1; host < hosts->count; host++)
         hosts->firsts[host] = hosts->firsts[host - 1] + hosts->sizes[host - 1];
-    for (int rank = 0; rank < group->size; rank++)
-        hosts->ranks[hosts->firsts[hosts->host[rank]] + hosts->place[rank]] = rank;
+    hosts->in_order = true;
+    for (int rank = 0; rank < group->size; rank++) {
+        int place = hosts->firsts[hosts->host[rank]] + hosts->place[rank];
+
+        hosts->ranks[place] = rank;
+        hosts->in_order &= place == rank;
+    }
     return hosts;
 }
 
@@ -60,6 +66,11 @@ SLOW_PATH bool has_two_levels(struct coll *c)
     if (!c->comm->hosts)
         c->comm->hosts = find_hosts(c->comm->group);
     return c->comm->hosts->count > 1 && c->comm->hosts->count < c->size;
+}
+
+bool hosts_are_in_order(const struct coll *c)
+{
+    return c->comm->hosts->in_order;
 }
 
 static struct coll subset(const struct coll *c, const int *members, int size, int rank)
@@ -114,4 +125,34 @@ void copy_from_host_order(struct coll *c, const struct levels *levels, struct bl
 
     for (int i = 0; i < c->size; i++)
         coll_copy(c, block_at(all, levels->ranks[i]), block_at(by_place, i));
+}
+
+static struct spread spread_of(const int64_t *counts, const int64_t *starts)
+{
+    return (struct spread){.counts = INTEGERS(counts), .displacements = INTEGERS(starts)};
+}
+
+struct lineup line_up(struct coll *c, const struct levels *levels, struct blocks blocks,
+                      enum unit unit)
+{
+    const struct hosts *hosts = c->comm->hosts;
+    int64_t *counts = coll_memory(c, 2 * (c->size + hosts->count) * sizeof *counts);
+    int64_t *starts = counts + c->size;
+    int64_t *host_counts = starts + c->size, *host_starts = host_counts + hosts->count;
+    int64_t length = 0;
+    int first = hosts->firsts[levels->leaders.rank];
+
+    for (int host = 0, place = 0; host < hosts->count; host++) {
+        host_starts[host] = length;
+        for (int i = 0; i < hosts->sizes[host]; i++, place++) {
+            struct buffer block = block_at(blocks, hosts->ranks[place]);
+
+            starts[place] = length;
+            counts[place] = unit == UNIT_BYTE ? buffer_size(block) : block.count;
+            length += counts[place];
+        }
+        host_counts[host] = length - host_starts[host];
+    }
+    return (struct lineup){length, spread_of(counts, starts), spread_of(host_counts, host_starts),
+                           spread_of(counts + first, starts + first)};
 }

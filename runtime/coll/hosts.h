@@ -19,6 +19,9 @@ struct levels {
 /* Whether there are several hosts, and some ranks share one. Never true of a level itself. */
 bool has_two_levels(struct coll *c);
 
+/* Of ranks that have two levels: whether host order is rank order. */
+bool hosts_are_in_order(const struct coll *c);
+
 /* The root leads its host, and the lowest rank each of the others. */
 struct levels two_levels(struct coll *c, int root);
 
@@ -30,3 +33,14 @@ struct blocks scratch_by_host(struct coll *c, const struct levels *levels, int64
 /* Puts the blocks of such a buffer in rank order. */
 void copy_from_host_order(struct coll *c, const struct levels *levels, struct blocks all,
                           struct blocks by_host);
+
+/* Blocks that differ, laid end to end in host order: three ways to see one buffer. */
+struct lineup {
+    int64_t length;
+    struct spread by_place, by_host;
+    struct spread ours; /* the blocks of this host's ranks, by their rank in `levels->host` */
+};
+
+enum unit { UNIT_BYTE, UNIT_ELEMENT };
+struct lineup line_up(struct coll *c, const struct levels *levels, struct blocks blocks,
+                      enum unit unit);

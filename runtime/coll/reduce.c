@@ -62,7 +62,7 @@ static void reduce_binomial(struct coll *c, struct buffer input, struct buffer r
     }
 }
 
-/* Two-level: within each host, and then among the hosts, whose ranks need not be consecutive.
+/* Two-level: within each host, and then among the hosts.
  * Cost: a reduction within a host and one among the hosts. One message leaves each. */
 static void reduce_two_level(struct coll *c, struct buffer input, struct buffer result, int root)
 {
@@ -77,7 +77,7 @@ static void reduce_two_level(struct coll *c, struct buffer input, struct buffer 
 const struct algorithm reduce_algorithms[] = {
     {"linear", .reduce = reduce_linear},
     {"binomial", .reduce = reduce_binomial},
-    {"two-level", .reduce = reduce_two_level, .needs = COMMUTATIVE | SEVERAL_HOSTS},
+    {"two-level", .reduce = reduce_two_level, .needs = HOST_BY_HOST},
     {0},
 };
 

@@ -2,6 +2,7 @@
  * the result overwrites the start of the input, so it is written last. Here n is the whole input.
  */
 #include "coll/algorithm.h"
+#include "coll/hosts.h"
 
 /* The input's blocks lie end to end. */
 static struct buffer whole_of(const struct coll *c, struct blocks input)
@@ -67,9 +68,35 @@ static void reduce_scatter_pairwise(struct coll *c, struct blocks input, struct 
         coll_reduce(c, result, lower, upper);
 }
 
+/* Two-level: each leader reduces its host's inputs, the leaders share out the totals by host, and
+ * each hands its share on.
+ * Cost: a reduce-scatter among the hosts, and a reduction and a scatter within a host. */
+static void reduce_scatter_two_level(struct coll *c, struct blocks input, struct buffer result)
+{
+    struct levels levels = two_levels(c, 0);
+    struct lineup lineup = line_up(c, &levels, input, UNIT_ELEMENT);
+    struct buffer whole = whole_of(c, input);
+    struct buffer totals = levels.leads ? coll_scratch(c, whole) : whole;
+    struct buffer element = buffer_slice(totals, 0, 1);
+
+    reduce(&levels.host, whole, totals, levels.leader);
+    if (levels.leads) {
+        struct buffer lined_up = buffer_slice(coll_scratch(c, whole), 0, 1);
+        struct blocks by_rank = {buffer_slice(totals, 0, input.buffer.count), input.spread};
+
+        for (int place = 0; place < c->size; place++)
+            coll_copy(c, block_at((struct blocks){lined_up, &lineup.by_place}, place),
+                      block_at(by_rank, levels.ranks[place]));
+        reduce_scatter(&levels.leaders, (struct blocks){lined_up, &lineup.by_host},
+                       block_at((struct blocks){element, &lineup.by_host}, levels.leaders.rank));
+    }
+    scatter(&levels.host, result, (struct blocks){element, &lineup.ours}, levels.leader);
+}
+
 const struct algorithm reduce_scatter_algorithms[] = {
     {"reduce-then-scatter", .reduce_scatter = reduce_then_scatter},
     {"pairwise", .reduce_scatter = reduce_scatter_pairwise},
+    {"two-level", .reduce_scatter = reduce_scatter_two_level, .needs = HOST_BY_HOST},
     {0},
 };
 

@@ -5,6 +5,7 @@
  * it by being sent the total of the run just before. So one algorithm serves both calls: an exscan
  * only keeps a second total, which leaves out the rank's own input. */
 #include "coll/algorithm.h"
+#include "coll/hosts.h"
 
 struct partial {
     struct buffer so_far;    /* the run's total: at first the input, and then `inclusive` */
@@ -14,10 +15,8 @@ struct partial {
     bool lengthened;
 };
 
-static void lengthen(struct coll *c, struct partial *partial, int from)
+static void join_incoming(struct coll *c, struct partial *partial)
 {
-    coll_recv(c, partial->incoming, from);
-    coll_wait(c);
     coll_reduce(c, partial->inclusive, partial->incoming, partial->so_far);
     partial->so_far = partial->inclusive;
     if (partial->exclusive.type && partial->lengthened)
@@ -25,6 +24,13 @@ static void lengthen(struct coll *c, struct partial *partial, int from)
     else if (partial->exclusive.type)
         coll_copy(c, partial->exclusive, partial->incoming);
     partial->lengthened = true;
+}
+
+static void lengthen(struct coll *c, struct partial *partial, int from)
+{
+    coll_recv(c, partial->incoming, from);
+    coll_wait(c);
+    join_incoming(c, partial);
 }
 
 static void pass_on(struct coll *c, const struct partial *partial, int to)
@@ -73,10 +79,27 @@ static void scan_up_down(struct coll *c, struct partial *partial)
     coll_wait(c);
 }
 
+/* Two-level: a host's first rank learns the total of all earlier hosts, and then the host scans.
+ * Cost: an exscan among the hosts, and a reduction and a scan within a host. */
+static void scan_two_level(struct coll *c, struct partial *partial)
+{
+    struct levels levels = two_levels(c, 0);
+    struct buffer input = partial->so_far;
+    struct buffer ours = levels.leads ? coll_scratch(c, input) : input;
+
+    reduce(&levels.host, input, ours, levels.leader);
+    if (levels.leads)
+        scan(&levels.leaders, COLL_EXSCAN, ours, partial->incoming);
+    if (levels.leads && c->rank > 0)
+        join_incoming(c, partial);
+    choose(&levels.host, COLL_SCAN, buffer_size(input), 0)->scan(&levels.host, partial);
+}
+
 const struct algorithm scan_algorithms[] = {
     {"linear", .scan = scan_linear},
     {"recursive-doubling", .scan = scan_recursive_doubling},
     {"up-down", .scan = scan_up_down},
+    {"two-level", .scan = scan_two_level, .needs = HOSTS_IN_ORDER},
     {0},
 };
 

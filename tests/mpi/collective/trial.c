@@ -143,8 +143,9 @@ static void within_group(int members, void (*check)(const struct trial *))
 {
     struct trial trial = {.peers = members, .is_member = true};
     int turn = draw(size), place = (rank + turn) % size;
+    int key = turn % 2 ? place % 3 : 0; /* the hosts' ranks are shuffled together, or in order */
 
-    MPI_Comm_split(MPI_COMM_WORLD, place < members ? 0 : MPI_UNDEFINED, place % 3, &trial.comm);
+    MPI_Comm_split(MPI_COMM_WORLD, place < members ? 0 : MPI_UNDEFINED, key, &trial.comm);
     if (trial.comm != MPI_COMM_NULL)
         MPI_Comm_rank(trial.comm, &trial.me);
     for (trial.root = 0; trial.root < members; trial.root++) {
