@@ -7,8 +7,16 @@
 #include <sched.h>
 #include <string.h>
 
-static struct ring ring;
-static struct ring_reader reader = {.ring = &ring};
+static struct ring *ring;
+static struct ring_reader reader;
+
+static void make_ring(void)
+{
+    static alignas(struct ring) char memory[sizeof *ring + RING_SMALLEST_POOL];
+
+    ring_choose_pool_size(1000);
+    ring = reader.ring = (struct ring *)memory;
+}
 
 static size_t length_of(unsigned number)
 {
@@ -21,7 +29,7 @@ static enum ring_result write_numbered(int writer, unsigned number, size_t lengt
 
     memcpy(header, &number, sizeof number);
     memset(body, (char)number, length);
-    return ring_write(&(struct ring_writer){.ring = &ring, .name = writer}, header, body, length);
+    return ring_write(&(struct ring_writer){.ring = ring, .name = writer}, header, body, length);
 }
 
 /* Gives the number of the next packet, having checked its body. */
@@ -50,12 +58,12 @@ START_TEST(fills_and_drains)
     ck_assert(!ring_peek(&reader, &packet));
     while (write_numbered(0, written, length) != RING_FULL)
         written++;
-    ck_assert_uint_eq(written, _i ? RING_POOL_BYTES / RING_MAX_BODY : RING_SLOTS);
-    ck_assert(!ring_has_room(&ring));
+    ck_assert_uint_eq(written, _i ? ring_pool_bytes / RING_MAX_BODY : RING_SLOTS);
+    ck_assert(!ring_has_room(ring));
     for (unsigned i = 0; i < written; i++)
         ck_assert_uint_eq(read_numbered(&packet), i);
     ck_assert(!ring_peek(&reader, &packet));
-    ck_assert(ring_has_room(&ring));
+    ck_assert(ring_has_room(ring));
 }
 END_TEST
 
@@ -64,7 +72,7 @@ START_TEST(counters_may_wrap)
     struct ring_position late = {UINT32_MAX - 101, UINT32_MAX - 64 * 1000 + 1};
     struct packet packet;
 
-    ring.head = ring.tail = reader.next = reader.published = late;
+    ring->head = ring->tail = reader.next = reader.published = late;
     for (unsigned i = 0; i < 3000; i++) {
         ck_assert_int_eq(write_numbered(0, i, length_of(i)), RING_WRITTEN);
         ck_assert_uint_eq(read_numbered(&packet), i);
@@ -139,6 +147,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_checked_fixture(tests, make_ring, NULL);
     tcase_add_loop_test(tests, fills_and_drains, 0, 2);
     tcase_add_test(tests, counters_may_wrap);
     tcase_add_test(tests, either_kind_of_store_copies_exactly);

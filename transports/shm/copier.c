@@ -36,7 +36,7 @@ static void stream(char *to, const char *from, size_t length)
 /* Streaming also sends the reader to memory, so it must win by a margin. */
 static bool streaming_pays(const struct copier *copier)
 {
-    return 7 * copier->streaming_nanoseconds < 4 * copier->ordinary_nanoseconds;
+    return 3 * copier->streaming_nanoseconds < 2 * copier->ordinary_nanoseconds;
 }
 
 static void try_out(struct copier *copier, enum lap lap, char *to, const char *from, size_t length)
@@ -57,9 +57,9 @@ static void try_out(struct copier *copier, enum lap lap, char *to, const char *f
 
 SLOW_PATH static void copy_large(struct copier *copier, char *to, const char *from, size_t length)
 {
-    enum lap lap = copier->copied / RING_POOL_BYTES;
+    enum lap lap = copier->copied / ring_pool_bytes;
 
-    copier->copied = (copier->copied + length) % (LAPS_PER_TRIAL * RING_POOL_BYTES);
+    copier->copied = (copier->copied + length) % (LAPS_PER_TRIAL * ring_pool_bytes);
     if (lap <= TIME_STREAMING)
         try_out(copier, lap, to, from, length);
     else if (streaming_pays(copier))

@@ -6,6 +6,26 @@ enum { ASLEEP = 1, SLOT_STEP = 2, SLOTS_AHEAD = 4 };
 
 _Static_assert(sizeof(struct ring_slot) == CACHE_LINE, "a slot is one cache line");
 
+uint32_t ring_pool_bytes;
+
+/* A line is cheapest to overwrite once it has left the reader's own cache for the one that all
+ * cores share. So a pool should be larger than the first, and all pools together fit in the second.
+ */
+void ring_choose_pool_size(int ring_count)
+{
+    enum { ALL_POOLS_BYTES = 4 << 20 };
+
+    ring_pool_bytes = RING_LARGEST_POOL;
+    while (ring_pool_bytes > RING_SMALLEST_POOL &&
+           ring_pool_bytes > ALL_POOLS_BYTES / (uint32_t)ring_count)
+        ring_pool_bytes /= 2;
+}
+
+static uint32_t offset_in_pool(uint32_t position)
+{
+    return position & (ring_pool_bytes - 1);
+}
+
 static struct ring_slot *slot_at(struct ring *ring, struct ring_position at)
 {
     return &ring->slots[at.slot / SLOT_STEP % RING_SLOTS];
@@ -22,14 +42,14 @@ static uint32_t body_start(struct ring_position at, uint32_t length)
 {
     uint32_t start = length >= PAGE_BYTES ? round_up(at.pool, PAGE_BYTES) : at.pool;
 
-    if (start % RING_POOL_BYTES + length > RING_POOL_BYTES)
-        return round_up(start, RING_POOL_BYTES);
+    if (offset_in_pool(start) + length > ring_pool_bytes)
+        return round_up(start, ring_pool_bytes);
     return start;
 }
 
 static char *body_in_pool(struct ring *ring, struct ring_position at, uint32_t length)
 {
-    return &ring->pool[body_start(at, length) % RING_POOL_BYTES];
+    return &ring->pool[offset_in_pool(body_start(at, length))];
 }
 
 /* Where a packet that begins at `at` ends. Writer and reader both work this out, so it is not sent.
@@ -45,7 +65,7 @@ static struct ring_position position_after(struct ring_position at, uint32_t len
 static bool fits(struct ring_position end, struct ring_position tail)
 {
     return end.slot - tail.slot <= RING_SLOTS * SLOT_STEP &&
-           end.pool - tail.pool <= RING_POOL_BYTES;
+           end.pool - tail.pool <= ring_pool_bytes;
 }
 
 enum ring_result ring_write(struct ring_writer *writer, const void *header, const void *body,
@@ -125,7 +145,7 @@ bool ring_release(struct ring_reader *reader)
 
     reader->next = next;
     if (next.slot - reader->published.slot < RING_SLOTS * SLOT_STEP / 4 &&
-        next.pool - reader->published.pool < RING_POOL_BYTES / 4)
+        next.pool - reader->published.pool < ring_pool_bytes / 4)
         return false;
     reader->published = next;
     /* Sequentially consistent, as the caller goes on to look for sleeping writers. */

@@ -17,8 +17,9 @@ enum {
     CACHE_LINE = 64,
     PAGE_BYTES = 4096,
     RING_SLOTS = 1024,
-    RING_POOL_BYTES = 256 << 10,
-    RING_MAX_BODY = 8 << 10,
+    RING_SMALLEST_POOL = 256 << 10,
+    RING_LARGEST_POOL = 1 << 20,
+    RING_MAX_BODY = 16 << 10,
     RING_INLINE_BYTES = CACHE_LINE - 8 - HEADER_BYTES,
 };
 
@@ -41,8 +42,13 @@ struct ring {
     alignas(2 * CACHE_LINE) _Atomic struct ring_position head; /* reserved up to here */
     alignas(2 * CACHE_LINE) _Atomic struct ring_position tail; /* free again up to here */
     alignas(2 * CACHE_LINE) struct ring_slot slots[RING_SLOTS];
-    alignas(PAGE_BYTES) char pool[RING_POOL_BYTES];
+    alignas(PAGE_BYTES) char pool[];
 };
+
+/* The size of every pool, a power of two. All ranks of a host set it alike, before any ring is
+ * used. */
+extern uint32_t ring_pool_bytes;
+void ring_choose_pool_size(int ring_count);
 
 /* A writer's private side. */
 struct ring_writer {

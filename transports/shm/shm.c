@@ -24,16 +24,26 @@ enum { MAX_LOCAL_RANKS = 4096, BITS = 64 };
 struct mailbox {
     struct socket_name bell;
     _Atomic uint64_t stalled[MAX_LOCAL_RANKS / BITS]; /* writers asleep until there is room */
-    struct ring ring;
+    alignas(struct ring) char ring[];
 };
 
-static struct mailbox *mailboxes;
+static char *segment; /* the mailboxes, end to end */
 static int mailbox_count, own_index;
 static int *index_of_peer, *peer_of_index;
 static bool *refused;               /* by index: a packet for that mailbox did not fit */
 static struct ring_writer *writers; /* by index */
 static struct ring_reader reader;
 static int bell;
+
+static size_t mailbox_bytes(void)
+{
+    return sizeof(struct mailbox) + sizeof(struct ring) + ring_pool_bytes;
+}
+
+static struct mailbox *mailbox_at(int index)
+{
+    return (struct mailbox *)(segment + index * mailbox_bytes());
+}
 
 static int shm_start(const struct services *services, const char *option)
 {
@@ -53,19 +63,21 @@ static int shm_start(const struct services *services, const char *option)
 
     own_index = index_of_peer[job.rank];
     refused = allocate_array(mailbox_count, sizeof *refused);
-    mailboxes = segment_map(mailbox_count * sizeof *mailboxes, shared);
+    ring_choose_pool_size(mailbox_count);
+    segment = segment_map(mailbox_count * mailbox_bytes(), shared);
     writers = allocate_array(mailbox_count, sizeof *writers);
     for (int index = 0; index < mailbox_count; index++)
-        writers[index] = (struct ring_writer){.ring = &mailboxes[index].ring, .name = own_index};
-    reader = (struct ring_reader){.ring = &mailboxes[own_index].ring};
-    bell = socket_with_name(SOCK_DGRAM | SOCK_NONBLOCK, &mailboxes[own_index].bell);
+        writers[index] =
+            (struct ring_writer){.ring = (struct ring *)mailbox_at(index)->ring, .name = own_index};
+    reader = (struct ring_reader){.ring = writers[own_index].ring};
+    bell = socket_with_name(SOCK_DGRAM | SOCK_NONBLOCK, &mailbox_at(own_index)->bell);
     return bell;
 }
 
 static void shm_stop(void)
 {
     close(bell);
-    munmap(mailboxes, mailbox_count * sizeof *mailboxes);
+    munmap(segment, mailbox_count * mailbox_bytes());
     free(index_of_peer);
     free(peer_of_index);
     free(refused);
@@ -75,7 +87,7 @@ static void shm_stop(void)
 RARE static void wake(int index)
 {
     struct sockaddr_un address;
-    socklen_t length = socket_address(&mailboxes[index].bell, &address);
+    socklen_t length = socket_address(&mailbox_at(index)->bell, &address);
 
     if (sendto(bell, "", 1, 0, (struct sockaddr *)&address, length) == 1 || errno != EAGAIN)
         return;
@@ -114,7 +126,7 @@ static bool shm_peek(struct packet *packet)
  * tail. All four are sequentially consistent, so at least one of us sees the other. */
 SLOW_PATH static void wake_stalled_writers(void)
 {
-    _Atomic uint64_t *stalled = mailboxes[own_index].stalled;
+    _Atomic uint64_t *stalled = mailbox_at(own_index)->stalled;
 
     for (int word = 0; word * BITS < mailbox_count; word++) {
         if (!atomic_load(&stalled[word]))
@@ -141,8 +153,8 @@ static bool shm_arm(void)
     for (int index = 0; index < mailbox_count; index++) {
         if (!refused[index])
             continue;
-        atomic_fetch_or(&mailboxes[index].stalled[own_index / BITS], own_bit);
-        if (ring_has_room(&mailboxes[index].ring))
+        atomic_fetch_or(&mailbox_at(index)->stalled[own_index / BITS], own_bit);
+        if (ring_has_room(writers[index].ring))
             refused[index] = may_sleep = false;
     }
     return may_sleep && ring_arm(&reader);
