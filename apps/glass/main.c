@@ -12,8 +12,8 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *help;
 } commands[] = {
-    {"bench", NULL, "measure latency, bandwidth and collectives"},
-    {"scale", NULL, "time a program on more and more ranks"},
+    {"bench", bench_main, "measure latency, bandwidth and collectives"},
+    {"scale", scale_main, "time a program on more and more ranks"},
     {"explain", NULL, "print and draw the rounds of a collective, and predict its time"},
     {"info", NULL, "list the transports, algorithms and settings"},
     {0},

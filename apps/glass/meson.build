@@ -1,7 +1,7 @@
 # Each folder adds its files and libraries.
 glass_sources = files('main.c')
 glass_dependencies = [dependency('glib-2.0'), dependency('jansson')]
-foreach folder : ['bench', 'scale', 'report', 'explain']
+foreach folder : ['lab', 'bench', 'scale', 'explain']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif

@@ -1,0 +1,191 @@
+/* The report on collectives: the library's own choice, each algorithm, and what LogGP predicts. */
+#include "bench/bench.h"
+#include "lab/model.h"
+
+#include <math.h>
+
+static const struct axis ranks_axis = {"ranks", COUNT, false};
+static const struct axis time_axis = {"time", SECONDS, false};
+
+static const char *with_size(const char *test, int64_t bytes)
+{
+    return bytes ? words("%s, %s", test, quantity((double)bytes, BYTES)) : test;
+}
+
+/* The next size above `after` at which any series ran the test, or -1. */
+static int64_t next_size(const struct run *run, const char *test, int64_t after)
+{
+    int64_t next = INT64_MAX;
+
+    FOR_EACH(struct series, series, run->series) {
+        const struct result *result = series_first(series, test, after + 1);
+
+        if (result)
+            next = MIN(next, result->key.bytes);
+    }
+    return next == INT64_MAX ? -1 : next;
+}
+
+/* With a model, adds its predictions instead of the measurements. */
+static void add_points(struct chart *chart, const struct series *series, struct key like,
+                       const struct model *model)
+{
+    g_autoptr(GPtrArray) results = series_results_of(series, like.test);
+
+    FOR_EACH(struct result, result, results)
+        if (result->key.bytes == like.bytes && g_str_equal(result->key.algorithm, like.algorithm))
+            chart_point(chart, result->key.ranks,
+                        model ? exactly(model_predict(model, result->key))
+                              : result_estimate(result));
+}
+
+static struct chart *own_choices(const struct run *run, const char *test, int64_t bytes)
+{
+    struct chart *chart = chart_new(words("%s: each library's own choice", with_size(test, bytes)),
+                                    ranks_axis, time_axis);
+
+    for (guint i = 0; i < run->series->len; i++) {
+        const struct series *series = run->series->pdata[i];
+
+        chart_curve(chart, series->label, MEASURED, (int)i);
+        add_points(chart, series, (struct key){test, AUTOMATIC, 0, bytes}, NULL);
+    }
+    return chart;
+}
+
+static struct chart *by_algorithm(const struct series *series, enum collective collective,
+                                  int64_t bytes)
+{
+    const struct algorithm *algorithms = collectives[collective].algorithms;
+    const char *test = collectives[collective].name;
+    struct model model = model_of(series);
+    struct chart *chart =
+        chart_new(words("%s: algorithms on %s", with_size(test, bytes), series->label), ranks_axis,
+                  time_axis);
+
+    for (int i = 0; algorithms[i].name; i++) {
+        struct key like = {test, algorithms[i].name, 0, bytes};
+
+        chart_curve(chart, like.algorithm, MEASURED, i);
+        add_points(chart, series, like, NULL);
+        chart_curve(chart, "predicted", MODELLED, i);
+        add_points(chart, series, like, &model);
+    }
+    return chart;
+}
+
+/* The most ranks that had a core each, or else the fewest that were tried. */
+static int telling_ranks(const struct run *run)
+{
+    int most = 0, fewest = INT_MAX;
+
+    FOR_EACH(struct series, series, run->series) {
+        FOR_EACH(struct result, result, series->results) {
+            if (!*result->key.algorithm)
+                continue;
+            if (!is_crowded(series, result->key))
+                most = MAX(most, result->key.ranks);
+            fewest = MIN(fewest, result->key.ranks);
+        }
+    }
+    return most > 0 ? most : fewest;
+}
+
+static struct sheet *overview(const struct run *run)
+{
+    int ranks = telling_ranks(run);
+    struct sheet *sheet = sheet_new(words("collectives on %d ranks", ranks));
+
+    FOR_EACH(struct series, series, run->series)
+        if (series->origin != NO_MPI)
+            sheet_add(sheet, series->label);
+    for (int i = 0; i < MEASURED_COLLECTIVES; i++) {
+        struct key key = {collectives[i].name, AUTOMATIC, ranks, -1};
+
+        while ((key.bytes = next_size(run, key.test, key.bytes)) >= 0) {
+            sheet_row(sheet, with_size(key.test, key.bytes));
+            FOR_EACH(struct series, series, run->series)
+                if (series->origin != NO_MPI)
+                    sheet_add_estimate(sheet, result_estimate(series_find(series, key)), SECONDS);
+            sheet_drop_if_blank(sheet);
+        }
+    }
+    return sheet;
+}
+
+/* One series' row of the table, and its cloud of points. */
+static void judge_model(const struct series *series, bool crowded, struct sheet *sheet,
+                        struct chart *chart)
+{
+    g_autoptr(GArray) ratios = g_array_new(FALSE, FALSE, sizeof(double));
+    struct model model = model_of(series);
+    int close = 0;
+
+    FOR_EACH(struct result, result, series->results) {
+        if (is_crowded(series, result->key) != crowded)
+            continue;
+
+        double predicted = model_predict(&model, result->key);
+        double measured = result_estimate(result).median, ratio = measured / predicted;
+        if (!isfinite(ratio))
+            continue;
+        chart_point(chart, predicted, exactly(measured));
+        g_array_append_val(ratios, ratio);
+        close += ratio >= 0.5 && ratio <= 2;
+    }
+    if (ratios->len == 0)
+        return;
+    sheet_row(sheet, words(crowded ? "%s, more ranks than cores" : "%s", series->label));
+    sheet_add_estimate(sheet, estimate_from((double *)ratios->data, (int)ratios->len), COUNT);
+    sheet_add(sheet, words("%d of %u", close, ratios->len));
+}
+
+static void report_predictions(struct page *page, const struct run *run)
+{
+    struct sheet *sheet = sheet_new("collectives against LogGP");
+    struct chart *charts[2];
+
+    sheet_add(sheet, "measured / predicted");
+    sheet_add(sheet, "within a factor of 2");
+    for (int crowded = 0; crowded < 2; crowded++) {
+        struct chart *chart = charts[crowded] = chart_new(
+            crowded ? "With more ranks than cores" : "With a core for each rank",
+            (struct axis){"predicted", SECONDS, false}, (struct axis){"measured", SECONDS, false});
+
+        for (guint i = 0; i < run->series->len; i++) {
+            const struct series *series = run->series->pdata[i];
+
+            chart_curve(chart, series->label, SCATTERED, (int)i);
+            judge_model(series, crowded, sheet, chart);
+        }
+        chart_guide(chart, "as predicted", 1, 0);
+    }
+    page_section(
+        page, "Predictions",
+        "Each point is one algorithm at one size and rank count. Its real steps are played "
+        "with the LogGP parameters above, which come from two ranks alone. The model knows "
+        "nothing of arithmetic, of caches, or of ranks that share a core.");
+    page_summary(page, sheet);
+    page_chart(page, charts[0]);
+    page_chart(page, charts[1]);
+}
+
+void report_collectives(struct page *page, const struct run *run)
+{
+    page_section(page, "Collectives",
+                 "The time from a common start until the last rank is done. A size is the whole "
+                 "buffer of a broadcast or reduction, and otherwise one rank's block. Open a "
+                 "collective to see its algorithms.");
+    page_summary(page, overview(run));
+    for (int i = 0; i < MEASURED_COLLECTIVES; i++) {
+        const char *test = collectives[i].name;
+
+        page_fold(page, test);
+        for (int64_t bytes = -1; (bytes = next_size(run, test, bytes)) >= 0;) {
+            page_chart(page, own_choices(run, test, bytes));
+            FOR_EACH(struct series, series, run->series)
+                page_chart(page, by_algorithm(series, i, bytes));
+        }
+    }
+    report_predictions(page, run);
+}

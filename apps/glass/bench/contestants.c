@@ -1,0 +1,234 @@
+/* Who takes part, and how each is started. A transport is usable if a small job works on it. */
+#include "base/cores.h"
+#include "bench/bench.h"
+#include "lab/conduct.h"
+#include "lab/experiment.h"
+#include "lab/launch.h"
+#include "lab/progress.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define OUR_PROGRAM "../libexec/glass-mpi/workloads"
+#define SOURCE      "../share/glass-mpi/workloads"
+
+/* Programs built with other MPIs lie beside the results, where other hosts are likely to see them.
+ */
+static char *scratch_folder, *built[MOST_RIVALS];
+
+static void remove_scratch(void)
+{
+    for (int i = 0; i < MOST_RIVALS && built[i]; i++)
+        unlink(built[i]);
+    rmdir(scratch_folder);
+}
+
+static void remove_scratch_and_die(int number)
+{
+    remove_scratch();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void make_scratch(void)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    g_autofree char *folder = g_canonicalize_filename(results_folder(), NULL);
+
+    scratch_folder = g_build_filename(folder, "glass-against-XXXXXX", NULL);
+    for (guint i = 0; i < G_N_ELEMENTS(signals); i++)
+        if (signal(signals[i], remove_scratch_and_die) == SIG_IGN)
+            signal(signals[i], SIG_IGN);
+    if (!g_mkdtemp(scratch_folder))
+        fail(EXIT_FAILURE, "cannot make a folder in %s: %m", folder);
+    atexit(remove_scratch);
+}
+
+static const char *build_with(const char *compiler, guint number)
+{
+    g_autoptr(GPtrArray) command = g_ptr_array_new();
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GDir) source = g_dir_open(installed(SOURCE), 0, &problem);
+
+    if (!source)
+        fail(EXIT_FAILURE, "%s", problem->message);
+    if (!scratch_folder)
+        make_scratch();
+    built[number] = g_strdup_printf("%s/workloads-%u", scratch_folder, number);
+    command_add(command, compiler, "-O3", "-flto", "-D_GNU_SOURCE", "-o", built[number], NULL);
+    for (const char *name; (name = g_dir_read_name(source));)
+        if (g_str_has_suffix(name, ".c"))
+            command_add(command, installed(words(SOURCE "/%s", name)), NULL);
+    command_add(command, "-lm", NULL);
+
+    struct outcome outcome = launch(command, NULL);
+    if (outcome.failure)
+        outcome_fail(&outcome, "cannot build the workloads");
+    outcome_free(&outcome);
+    return built[number];
+}
+
+/* Debian tells its MPIs apart by an ending, as in mpicc.mpich and mpiexec.mpich. */
+static char **launcher_beside(const char *compiler)
+{
+    g_autofree char *path = g_find_program_in_path(compiler);
+
+    if (!path)
+        fail(EXIT_FAILURE, "--against: there is no program '%s'", compiler);
+
+    g_autofree char *folder = g_path_get_dirname(path);
+    const char *ending = strrchr(basename(path), '.');
+    char **launcher = g_new0(char *, 2);
+    launcher[0] = g_strconcat(folder, "/mpiexec", ending, NULL);
+    if (access(launcher[0], X_OK) != 0)
+        fail(EXIT_FAILURE, "--against: there is no %s; name the launcher with --launcher",
+             launcher[0]);
+    return launcher;
+}
+
+/* Our mpiexec gives each rank a core if there are enough, and runs the job even if there are not.
+ * Hydra and Open MPI do so when asked. */
+static GPtrArray *rival_command(const struct trial *trial)
+{
+    GPtrArray *command = g_ptr_array_new();
+
+    command_add(command, "env", NULL);
+    if (trial->ranks > experiment_cores())
+        command_add(command, "OMPI_MCA_rmaps_base_oversubscribe=1",
+                    "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe", NULL);
+    else if (!getenv("HYDRA_BINDING"))
+        command_add(command, "HYDRA_BINDING=core", NULL);
+    for (char **word = trial->contestant->launcher; *word; word++)
+        command_add(command, *word, NULL);
+    command_add(command, "-n", words("%d", trial->ranks), NULL);
+    if (*experiment.hosts)
+        command_add(command, "-host", experiment.hosts, NULL);
+    return command;
+}
+
+GPtrArray *trial_command(const struct trial *trial)
+{
+    const struct series *series = trial->contestant->series;
+    GPtrArray *command;
+
+    if (series->origin == OTHER_MPI) {
+        command = rival_command(trial);
+    } else if (series->origin == NO_MPI) {
+        command = g_ptr_array_new();
+        command_add(command, installed("mpiexec"), "-n", "2", "--host", "localhost:2", NULL);
+    } else {
+        command = experiment_mpiexec(series->name, trial->ranks);
+        if (trial->eager_limit >= 0)
+            command_add(command, "--eager-limit", words("%ld", (long)trial->eager_limit), NULL);
+        if (*trial->algorithms)
+            command_add(command, "--algorithm", trial->algorithms, NULL);
+    }
+    command_add(command, trial->contestant->program, words("%ld", (long)series->window_bytes),
+                NULL);
+    return command;
+}
+
+static struct contestant *add_contestant(GPtrArray *contestants, struct run *run, const char *name,
+                                         enum origin origin)
+{
+    struct contestant *contestant = g_new0(struct contestant, 1);
+
+    contestant->series = series_new(run, name, origin, experiment.link);
+    contestant->series->eager_limit = origin == GLASS ? bench.eager_limit : -1;
+    contestant->series->window_bytes = plan_window_bytes();
+    contestant->series->cores = experiment_cores();
+    contestant->program = installed(OUR_PROGRAM);
+    g_ptr_array_add(contestants, contestant);
+    return contestant;
+}
+
+/* Gives the reason why it cannot take part, or NULL. If it must, that ends the program. */
+static const char *try_out(struct contestant *contestant, bool must_work)
+{
+    struct series *series = contestant->series;
+    g_autoptr(GPtrArray) command =
+        trial_command(&(struct trial){contestant, 2, series->eager_limit, .algorithms = ""});
+
+    progress_show(0, words("trying %s", series->name));
+    command_add(command, "latency", "8", "0", NULL);
+
+    struct outcome outcome = launch(command, NULL);
+    if (outcome.failure && must_work)
+        outcome_fail(&outcome, words("cannot measure %s", series->name));
+
+    const char *reason = outcome.failure ? outcome_reason(&outcome) : NULL;
+    const char *library = strstr(outcome.output, "library ");
+    if (library) {
+        library += strlen("library ");
+        series->library = words("%.*s", (int)strcspn(library, "\n"), library);
+    }
+    contestant->launch_seconds = outcome.seconds;
+    outcome_free(&outcome);
+    return reason;
+}
+
+/* The first must work, so that a wrong host is an error and not a list of unusable transports. */
+static void add_transports(GPtrArray *contestants, struct run *run)
+{
+    static char *all[] = {"shm", "tcp", "verbs", "ofi", NULL}, *emulated[] = {"shm", NULL};
+    char **names = experiment.transports;
+
+    if (!names)
+        names = *experiment.link ? emulated : all + (experiment.host_count > 1);
+    for (char **name = names; *name; name++) {
+        const char *reason = try_out(add_contestant(contestants, run, *name, GLASS),
+                                     experiment.transports || name == names);
+        if (reason) {
+            progress_wipe();
+            fprintf(stderr, "%s is left out: %s\n", *name, reason);
+            note(run->settings, words("%s left out", *name), reason);
+            g_ptr_array_remove_index(contestants, contestants->len - 1);
+            g_ptr_array_remove_index(run->series, run->series->len - 1);
+        }
+    }
+}
+
+/* "MPICH Version: 4.0.2" and "Open MPI v5.0.1, package..." become "MPICH 4.0.2" and "Open
+ * MPI 5.0.1". If two have the same name, the later keeps that of its compiler. */
+static void name_after_library(const struct run *run, struct series *series)
+{
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "^(.{1,24}?)(?: Version:| Library)?\\s+v?(\\d[\\w.]*).*", series->library, 0, 0);
+
+    if (g_strv_length(parts) < 3)
+        return;
+
+    const char *name = words("%s %s", parts[1], parts[2]);
+    FOR_EACH(struct series, other, run->series)
+        if (g_str_equal(other->name, name))
+            return;
+    series->name = series->label = name;
+}
+
+GPtrArray *find_contestants(struct run *run)
+{
+    GPtrArray *contestants = g_ptr_array_new();
+
+    add_transports(contestants, run);
+    for (guint i = 0; i < bench.rivals->len; i++) {
+        const struct rival *rival = bench.rivals->pdata[i];
+        struct contestant *contestant =
+            add_contestant(contestants, run, rival->compiler, OTHER_MPI);
+
+        progress_show(0, words("building with %s", rival->compiler));
+        contestant->launcher = rival->launcher ? rival->launcher : launcher_beside(rival->compiler);
+        contestant->program = build_with(rival->compiler, i);
+        try_out(contestant, true);
+        name_after_library(run, contestant->series);
+    }
+    if (is_wanted("floors") && !*experiment.link) {
+        /* These two spin, so on one core they would measure the scheduler. */
+        if (cores_usable() > 1) {
+            add_contestant(contestants, run, "cache line", NO_MPI);
+            add_contestant(contestants, run, "raw socket", NO_MPI);
+        }
+        add_contestant(contestants, run, "memcpy", NO_MPI);
+    }
+    return contestants;
+}

@@ -1,0 +1,156 @@
+/* The command line of `glass bench`. */
+#include "base/settings.h"
+#include "bench/bench.h"
+#include "commands.h"
+#include "lab/conduct.h"
+#include "lab/experiment.h"
+
+enum { TESTS = 0x200, SIZES, EAGER_LIMIT, TIME, QUICK, AGAINST, LAUNCHER };
+enum { MOST_BYTES = 64 << 20, MOST_SECONDS = 86400 };
+
+struct bench_options bench;
+
+static const char *const test_names[] = {"latency", "bandwidth", "protocols",   "overlap",
+                                         "strided", "floors",    "collectives", NULL};
+
+static const struct argp_option options[] = {
+    {0, 0, 0, 0, "What to measure:", 1},
+    {"tests", TESTS, "LIST", 0,
+     "any of latency, bandwidth, protocols, overlap, strided, floors, collectives, or a collective "
+     "by name (all)",
+     1},
+    {"sizes", SIZES, "LIST", 0, "message sizes for every test, as in 8,4K,1M", 1},
+    {"eager-limit", EAGER_LIMIT, "BYTES", 0,
+     "for all our transports (64K), or 'own' to leave each its own", 1},
+    {"time", TIME, "SECONDS", 0, "about how long to take (60)", 1},
+    {"quick", QUICK, 0, 0, "a first look: few sizes, two ranks, three repeats, five seconds", 1},
+    {0, 0, 0, 0, "Other MPIs:", 2},
+    {"against", AGAINST, "MPICC", 0,
+     "build the same workloads with this compiler, and add its curves", 2},
+    {"launcher", LAUNCHER, "COMMAND", 0, "how to start those (the mpiexec beside MPICC)", 2},
+    {0, 0, 0, 0, "Results:", 3},
+    {0},
+};
+
+static const char *test_named(const char *name)
+{
+    g_autofree char *choices = g_strjoinv(", ", (char **)test_names);
+    char *problem = NULL;
+    enum collective collective = find_collective(name, &problem);
+
+    free(problem);
+    if ((int)collective < MEASURED_COLLECTIVES)
+        return collectives[collective].name;
+    for (const char *const *known = test_names; *known; known++)
+        if (g_ascii_strcasecmp(name, *known) == 0)
+            return *known;
+
+    const char *all = choices;
+    for (int i = 0; i < MEASURED_COLLECTIVES; i++)
+        all = words("%s, %s", all, collectives[i].name);
+    fail(EXIT_BAD_OPTION, "there is no test '%s'; choose from %s", name, all);
+}
+
+static void parse_tests(const char *text)
+{
+    g_auto(GStrv) names = split_list("--tests", text, 2 * MOST_IN_LIST);
+
+    bench.tests = g_ptr_array_new();
+    for (char **name = names; *name; name++)
+        g_ptr_array_add(bench.tests, (char *)test_named(*name));
+}
+
+static void parse_sizes(const char *text)
+{
+    bench.sizes = parse_numbers("--sizes", text, SMALLEST_BYTES, MOST_BYTES);
+    for (guint i = 0; i < bench.sizes->len; i++)
+        if (g_array_index(bench.sizes, int64_t, i) % sizeof(double) != 0)
+            fail(EXIT_BAD_OPTION,
+                 "messages are of doubles, so --sizes takes multiples of 8, not %ld",
+                 (long)g_array_index(bench.sizes, int64_t, i));
+}
+
+static void add_rival(const char *compiler)
+{
+    FOR_EACH(struct rival, rival, bench.rivals)
+        if (g_str_equal(rival->compiler, compiler))
+            fail(EXIT_BAD_OPTION, "--against has %s twice", compiler);
+    if (bench.rivals->len == MOST_RIVALS)
+        fail(EXIT_BAD_OPTION, "--against may be given at most %d times", MOST_RIVALS);
+    g_ptr_array_add(bench.rivals, g_memdup2(&(struct rival){compiler, NULL}, sizeof(struct rival)));
+}
+
+static void parse_launcher(const char *text)
+{
+    g_autoptr(GError) problem = NULL;
+
+    if (bench.rivals->len == 0)
+        fail(EXIT_BAD_OPTION, "--launcher must follow the --against that it belongs to");
+
+    struct rival *rival = bench.rivals->pdata[bench.rivals->len - 1];
+    if (!g_shell_parse_argv(text, NULL, &rival->launcher, &problem))
+        fail(EXIT_BAD_OPTION, "--launcher: %s", problem->message);
+}
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+    (void)state;
+    switch (key) {
+    case TESTS:
+        parse_tests(value);
+        break;
+    case SIZES:
+        parse_sizes(value);
+        break;
+    case EAGER_LIMIT:
+        bench.eager_limit = g_ascii_strcasecmp(value, "own") == 0
+                                ? -1
+                                : parse_number("--eager-limit", value, 0, 1 << 30);
+        break;
+    case TIME:
+        bench.seconds = (int)parse_number("--time", value, 0, MOST_SECONDS);
+        break;
+    case QUICK:
+        bench.quick = true;
+        break;
+    case AGAINST:
+        add_rival(value);
+        break;
+    case LAUNCHER:
+        parse_launcher(value);
+        break;
+    case ARGP_KEY_ARG:
+        fail(EXIT_BAD_OPTION, "'%s' is not an option; to see a saved run, use --load", value);
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    experiment.measures = true;
+    return 0;
+}
+
+int bench_main(int argc, char **argv)
+{
+    static const struct study study = {"bench", "Transport lab", bench_measure, bench_report,
+                                       bench_spreadsheet};
+
+    bench.eager_limit = setting_number(SETTING_EAGER_LIMIT, USUAL_EAGER_LIMIT);
+    bench.seconds = -1;
+    bench.rivals = g_ptr_array_new();
+    experiment_parse((struct argp){.options = options,
+                                   .parser = parse_option,
+                                   .doc = "Measure and compare the transports, and fit models."},
+                     argc, argv);
+    if (*experiment.link && bench.rivals->len > 0)
+        fail(EXIT_BAD_OPTION, "another MPI cannot emulate a link, so --link excludes --against");
+    if (bench.seconds < 0)
+        bench.seconds = bench.quick ? 5 : 60;
+    if (experiment.repeats == 0)
+        experiment.repeats = bench.quick ? 3 : USUAL_REPEATS;
+
+    /* Each trial says what it wants of these. */
+    unsetenv(settings[SETTING_TRANSPORT].variable);
+    unsetenv(settings[SETTING_EAGER_LIMIT].variable);
+    unsetenv(settings[SETTING_ALGORITHM].variable);
+    plan_prepare();
+    return conduct(&study);
+}

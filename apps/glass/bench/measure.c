@@ -1,0 +1,86 @@
+/* Running the trials, within the time that was asked for. */
+#include "bench/bench.h"
+#include "lab/experiment.h"
+#include "lab/launch.h"
+#include "lab/machine.h"
+#include "lab/progress.h"
+
+#include <math.h>
+
+static GPtrArray *trials;
+
+/* There are far more collectives than anything else, and the models rest on the others. */
+static double weight_of(struct key key)
+{
+    return *key.algorithm ? 1 : 4;
+}
+
+/* Starting a job, warming up and a slow round all take time that cannot be cut, so the measurements
+ * share what those leave of a repeat. But they always get a quarter. */
+static double seconds_for_each_weight(void)
+{
+    double repeat = (double)bench.seconds / experiment.repeats, extra = 0, weights = 0;
+
+    FOR_EACH(struct trial, trial, trials) {
+        extra += trial->extra_seconds;
+        for (guint i = 0; i < trial->keys->len; i++)
+            weights += weight_of(g_array_index(trial->keys, struct key, i));
+    }
+    return fmax(repeat - extra, repeat / 4) / weights;
+}
+
+/* Other lines are passed over: launchers and libraries say things of their own. */
+static bool take_results(const struct trial *trial, const char *output)
+{
+    struct series *series = trial->contestant->series;
+    g_auto(GStrv) lines = g_strsplit(output, "\n", 0);
+    guint count = 0;
+
+    for (char **line = lines; *line; line++) {
+        if (g_str_has_prefix(*line, "result ") && count++ < trial->keys->len)
+            series_add_sample(series, g_array_index(trial->keys, struct key, count - 1),
+                              g_ascii_strtod(*line + strlen("result "), NULL));
+    }
+    return count == trial->keys->len;
+}
+
+static void run_trial(void *item, double done)
+{
+    struct trial *trial = item;
+    const struct series *series = trial->contestant->series;
+    const char *what = words("%s on %d ranks", series->label, trial->ranks);
+    g_autoptr(GPtrArray) command = trial_command(trial);
+    double unit = seconds_for_each_weight(), allowed = 0;
+
+    for (guint i = 0; i < trial->keys->len; i++) {
+        struct key key = g_array_index(trial->keys, struct key, i);
+
+        command_add(command, series->origin == NO_MPI ? series->name : key.test,
+                    words("%ld", (long)key.bytes), words("%.3g", unit * weight_of(key)), NULL);
+        allowed += unit * weight_of(key);
+    }
+    progress_show(done, what);
+
+    struct outcome outcome = launch(command, NULL);
+    if (!outcome.failure && !take_results(trial, outcome.output))
+        outcome.failure = "the job did not print one result for each workload";
+    if (outcome.failure)
+        outcome_fail(&outcome, words("cannot measure %s", what));
+    trial->extra_seconds = fmax(0, outcome.seconds - allowed);
+    outcome_free(&outcome);
+}
+
+void bench_measure(struct run *run)
+{
+    g_autoptr(GPtrArray) contestants = find_contestants(run);
+
+    trials = plan_trials(contestants);
+    experiment_begin(run, plan_most_ranks());
+    note(run->settings, "eager limit",
+         bench.eager_limit < 0 ? "each transport's own"
+                               : quantity((double)bench.eager_limit, BYTES));
+    note(run->settings, "window of a stream", quantity((double)plan_window_bytes(), BYTES));
+    note(run->settings, "time allowed", words("%d s", bench.seconds));
+    experiment_repeat(trials, run_trial);
+    machine_after(run);
+}

@@ -1,0 +1,243 @@
+/* What is measured, and in which jobs. A job's rank count, eager limit and algorithms are fixed
+ * when it starts, so measurements that agree on those share one. */
+#include "base/settings.h"
+#include "bench/bench.h"
+#include "lab/experiment.h"
+
+#include <math.h>
+#include <unistd.h>
+
+enum { KiB = 1 << 10, MiB = 1 << 20 };
+
+/* A column's grid is square, and this one fills 32 MiB. */
+enum { LONGEST_COLUMN_BYTES = 16 * KiB };
+
+/* Each list of sizes ends with 0. */
+struct sizes {
+    int64_t usual[12], quick[4];
+};
+
+static const struct sizes message_sizes = {
+    {8, 64, 256, KiB, 4 * KiB, 16 * KiB, 64 * KiB, 256 * KiB, MiB, 4 * MiB},
+    {8, 4 * KiB, 256 * KiB}};
+static const struct sizes protocol_sizes = {
+    {256, KiB, 4 * KiB, 16 * KiB, 32 * KiB, 64 * KiB, 128 * KiB, 256 * KiB, MiB},
+    {4 * KiB, 256 * KiB}};
+static const struct sizes overlap_sizes = {{KiB, 8 * KiB, 64 * KiB, 256 * KiB, MiB}, {64 * KiB}};
+static const struct sizes column_sizes = {{128, 512, 2 * KiB, 8 * KiB}, {2 * KiB}};
+static const struct sizes collective_sizes = {{8, 256 * KiB}, {8}};
+
+static int64_t largest_bytes = 4 * MiB; /* unless --sizes says otherwise */
+
+bool is_wanted(const char *test)
+{
+    return !bench.tests || g_ptr_array_find_with_equal_func(bench.tests, test, g_str_equal, NULL);
+}
+
+static bool is_collective_wanted(enum collective collective)
+{
+    return is_wanted("collectives") || is_wanted(collectives[collective].name);
+}
+
+int plan_most_ranks(void)
+{
+    for (int collective = 0; collective < MEASURED_COLLECTIVES; collective++)
+        if (is_collective_wanted(collective))
+            return (int)last_number(experiment.ranks);
+    return 2;
+}
+
+int64_t plan_window_bytes(void)
+{
+    return bench.quick ? MIN(256 * KiB, 4 * largest_bytes) : 4 * largest_bytes;
+}
+
+/* On a slow link, stop at a size that takes about 10 ms, or long enough to dwarf the latency. */
+static void fit_sizes_to_link(void)
+{
+    struct link_speed speed;
+
+    parse_link(experiment.link, &speed);
+    double enough = fmax(10e-3, 16 * speed.latency) * speed.bytes_per_second;
+    while (largest_bytes > KiB && (double)largest_bytes > enough)
+        largest_bytes /= 4;
+}
+
+/* In an all-to-all, each rank has a block to send and one to receive for every rank. */
+static void check_memory(void)
+{
+    double ranks = plan_most_ranks();
+    double bytes = bench.sizes ? (double)last_number(bench.sizes) : 256 * KiB;
+    double needed = 2 * bytes * ranks * ceil(ranks / experiment.host_count);
+
+    if (needed > (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 2)
+        fail(EXIT_BAD_OPTION,
+             "collectives of %s on %.0f ranks may take %s, over half of a host's memory; ask for "
+             "smaller --sizes or fewer --ranks",
+             quantity(bytes, BYTES), ranks, quantity(needed, BYTES));
+}
+
+void plan_prepare(void)
+{
+    /* Algorithms hardly differ below four ranks. Ranks on a slow link mostly wait, so there the
+     * cores matter less. */
+    int most_ranks = CLAMP(experiment_cores(), *experiment.link ? 8 : 4, 16);
+
+    if (!experiment.ranks)
+        experiment.ranks = doublings(2, bench.quick ? 2 : most_ranks);
+    if (g_array_index(experiment.ranks, int64_t, 0) < 2)
+        fail(EXIT_BAD_OPTION, "a message needs two ranks, so --ranks starts from 2");
+    if (*experiment.link)
+        fit_sizes_to_link();
+    check_memory();
+}
+
+/* The test's own sizes go no higher than `most`. */
+static void add_keys(struct trial *trial, const char *test, const char *algorithm,
+                     const struct sizes *sizes, int64_t most)
+{
+    const int64_t *own = bench.quick ? sizes->quick : sizes->usual;
+    struct key key = {test, algorithm, trial->ranks, 0};
+
+    for (guint i = 0; bench.sizes ? i < bench.sizes->len : own[i] > 0 && key.bytes < most; i++) {
+        key.bytes = bench.sizes ? g_array_index(bench.sizes, int64_t, i) : MIN(own[i], most);
+        if (sizes != &column_sizes || key.bytes <= LONGEST_COLUMN_BYTES)
+            g_array_append_val(trial->keys, key);
+    }
+}
+
+static void add_key(struct trial *trial, const char *test, const char *algorithm, int64_t bytes)
+{
+    struct key key = {test, algorithm, trial->ranks, bytes};
+
+    g_array_append_val(trial->keys, key);
+}
+
+static struct trial *add_trial(GPtrArray *trials, const struct contestant *contestant, int ranks)
+{
+    struct trial trial = {contestant,
+                          ranks,
+                          contestant->series->eager_limit,
+                          "",
+                          g_array_new(FALSE, FALSE, sizeof(struct key)),
+                          contestant->launch_seconds};
+
+    g_ptr_array_add(trials, g_memdup2(&trial, sizeof trial));
+    return trials->pdata[trials->len - 1];
+}
+
+static void plan_pair(struct trial *trial)
+{
+    if (is_wanted("latency")) {
+        add_keys(trial, "latency", "", &message_sizes, largest_bytes);
+        add_key(trial, "overhead", "", SMALLEST_BYTES);
+    }
+    if (is_wanted("bandwidth")) {
+        add_keys(trial, "one-way", "", &message_sizes, largest_bytes);
+        add_keys(trial, "two-way", "", &message_sizes, largest_bytes);
+    }
+    if (is_wanted("overlap"))
+        add_keys(trial, "overlap", "", &overlap_sizes, largest_bytes);
+    if (is_wanted("strided")) {
+        add_keys(trial, "contiguous", "", &column_sizes, largest_bytes);
+        add_keys(trial, "strided", "", &column_sizes, largest_bytes);
+    }
+}
+
+static void plan_protocols(struct trial *eager, struct trial *rendezvous)
+{
+    add_keys(eager, "eager", "", &protocol_sizes, largest_bytes);
+    add_keys(rendezvous, "rendezvous", "", &protocol_sizes, largest_bytes);
+    eager->eager_limit = g_array_index(eager->keys, struct key, eager->keys->len - 1).bytes;
+    rendezvous->eager_limit = 0;
+}
+
+/* The runtime passes over an algorithm whose needs are not met, so that one must not be timed. */
+static const char *usable_algorithm(enum collective collective, int ranks, int index)
+{
+    enum trait traits = EQUAL_BLOCKS | COMMUTATIVE | SEPARATE_BUFFERS;
+
+    if (experiment.host_count > 1 && ranks > experiment.host_count)
+        traits |= SEVERAL_HOSTS;
+    for (const struct algorithm *each = collectives[collective].algorithms; each->name; each++)
+        if (!(each->needs & ~traits) && index-- == 0)
+            return each->name;
+    return NULL;
+}
+
+/* One algorithm of every collective: the one at `index` in its list, or for -1 the library's own.
+ */
+static void plan_collectives(struct trial *trial, int index)
+{
+    for (int collective = 0; collective < MEASURED_COLLECTIVES; collective++) {
+        const char *test = collectives[collective].name;
+        const char *name =
+            index < 0 ? AUTOMATIC : usable_algorithm(collective, trial->ranks, index);
+
+        if (!name || !is_collective_wanted(collective))
+            continue;
+        if (index >= 0)
+            trial->algorithms =
+                words("%s%s%s=%s", trial->algorithms, *trial->algorithms ? "," : "", test, name);
+        if (collective == COLL_BARRIER)
+            add_key(trial, test, name, 0);
+        else
+            add_keys(trial, test, name, &collective_sizes, MAX(largest_bytes / 16, SMALLEST_BYTES));
+    }
+}
+
+static void plan_library(GPtrArray *trials, const struct contestant *contestant)
+{
+    bool is_ours = contestant->series->origin == GLASS;
+    struct trial *pair = add_trial(trials, contestant, 2);
+
+    plan_pair(pair);
+    if (is_ours && is_wanted("protocols"))
+        plan_protocols(add_trial(trials, contestant, 2), add_trial(trials, contestant, 2));
+    for (guint i = 0; i < experiment.ranks->len; i++) {
+        int ranks = (int)g_array_index(experiment.ranks, int64_t, i);
+
+        plan_collectives(ranks == 2 ? pair : add_trial(trials, contestant, ranks), -1);
+        for (int index = 0; is_ours; index++) {
+            struct trial *trial = add_trial(trials, contestant, ranks);
+
+            plan_collectives(trial, index);
+            if (trial->keys->len == 0)
+                break;
+        }
+    }
+}
+
+/* A floor is a series of its own, filed under the test that it is the floor of. */
+static void plan_floor(struct trial *trial)
+{
+    const char *name = trial->contestant->series->name;
+
+    if (g_str_equal(name, "cache line"))
+        add_key(trial, "latency", "", SMALLEST_BYTES);
+    else
+        add_keys(trial, g_str_equal(name, "memcpy") ? "one-way" : "latency", "", &message_sizes,
+                 largest_bytes);
+}
+
+GPtrArray *plan_trials(const GPtrArray *contestants)
+{
+    g_autoptr(GPtrArray) planned = g_ptr_array_new();
+    GPtrArray *trials = g_ptr_array_new();
+
+    FOR_EACH(struct contestant, contestant, contestants) {
+        if (contestant->series->origin == NO_MPI)
+            plan_floor(add_trial(planned, contestant, 2));
+        else
+            plan_library(planned, contestant);
+    }
+    FOR_EACH(struct trial, trial, planned)
+        if (trial->keys->len > 0)
+            g_ptr_array_add(trials, trial);
+    if (trials->len == 0)
+        fail(EXIT_BAD_OPTION,
+             "that leaves nothing to measure: a strided message has at most %s, and "
+             "an emulated link has no floors",
+             quantity(LONGEST_COLUMN_BYTES, BYTES));
+    return trials;
+}

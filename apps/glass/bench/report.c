@@ -1,0 +1,153 @@
+/* The report of `glass bench`: its order, the plots for two ranks, and the spreadsheet. */
+#include "bench/bench.h"
+#include "lab/model.h"
+
+static const struct axis size_axis = {"message size", BYTES, false};
+static const struct axis time_axis = {"time", SECONDS, false};
+static const struct axis bandwidth_axis = {"bandwidth", BYTES_PER_SECOND, false};
+
+/* Adds the test's results to the latest curve, in the chart's unit. */
+static void add_points(struct chart *chart, const struct series *series, const char *test)
+{
+    g_autoptr(GPtrArray) results = series_results_of(series, test);
+
+    FOR_EACH(struct result, result, results) {
+        double bytes = (double)result->key.bytes;
+        struct estimate estimate = result_estimate(result);
+
+        if (chart->y.unit == BYTES_PER_SECOND || chart->y.unit == PER_SECOND)
+            estimate = rate_of(chart->y.unit == PER_SECOND ? 1 : bytes, estimate);
+        chart_point(chart, bytes, estimate);
+    }
+}
+
+/* A series has the same colour wherever it appears beside the others. */
+static struct chart *across_series(const struct run *run, const char *title, const char *test,
+                                   struct axis y)
+{
+    struct chart *chart = chart_new(title, size_axis, y);
+
+    for (guint i = 0; i < run->series->len; i++) {
+        const struct series *series = run->series->pdata[i];
+        bool is_floor = series->origin == NO_MPI;
+
+        if (is_floor && y.unit == PER_SECOND)
+            continue;
+        chart_curve(chart, series->label, is_floor ? REFERENCE : MEASURED, (int)i);
+        add_points(chart, series, test);
+    }
+    return chart;
+}
+
+static struct chart *fitted_lines(const struct run *run)
+{
+    struct chart *chart =
+        chart_new("Ping-pong as bandwidth, and its fit", size_axis, bandwidth_axis);
+
+    for (guint i = 0; i < run->series->len; i++) {
+        const struct series *series = run->series->pdata[i];
+        g_autoptr(GPtrArray) results = series_results_of(series, "latency");
+        struct line line = model_of(series).line;
+
+        if (series->origin == NO_MPI)
+            continue;
+        chart_curve(chart, series->label, MEASURED, (int)i);
+        add_points(chart, series, "latency");
+        chart_curve(chart, "fit", MODELLED, (int)i);
+        FOR_EACH(struct result, result, results) {
+            double bytes = (double)result->key.bytes;
+
+            chart_point(chart, bytes, exactly(bytes / (line.setup + bytes / line.bandwidth)));
+        }
+    }
+    return chart;
+}
+
+/* For each series, the time of one test over that of another. */
+static struct chart *ratios(const struct run *run, const char *title, const char *test,
+                            const char *base)
+{
+    struct chart *chart =
+        chart_new(title, size_axis, (struct axis){words("%s / %s", test, base), COUNT, false});
+
+    for (guint i = 0; i < run->series->len; i++) {
+        const struct series *series = run->series->pdata[i];
+        g_autoptr(GPtrArray) results = series_results_of(series, test);
+
+        chart_curve(chart, series->label, MEASURED, (int)i);
+        FOR_EACH(struct result, result, results)
+            chart_point(chart, (double)result->key.bytes,
+                        estimate_ratio(result_estimate(result),
+                                       series_estimate(series, base, result->key.bytes)));
+    }
+    chart_guide(chart, "equal", 0, 1);
+    return chart;
+}
+
+void bench_report(struct page *page, const struct run *run)
+{
+    report_summary(page, run);
+
+    page_section(
+        page, "Latency",
+        "Half of a round trip. Every cache line is written before it is sent and read when "
+        "it has come, as in a real program.");
+    page_chart(page, across_series(run, "Ping-pong", "latency", time_axis));
+    page_chart(page, fitted_lines(run));
+
+    page_section(page, "Bandwidth",
+                 "Up to 64 messages are under way at once, each from its own buffer. Two-way "
+                 "bandwidth is the sum of both directions.");
+    page_chart(page, across_series(run, "One way", "one-way", bandwidth_axis));
+    page_chart(page, across_series(run, "Both ways", "two-way", bandwidth_axis));
+    page_chart(page, across_series(run, "Message rate", "one-way",
+                                   (struct axis){"messages", PER_SECOND, false}));
+
+    page_section(
+        page, "Protocols",
+        "The same ping-pong with every message sent eagerly, and with every one sent after "
+        "a handshake. Where the ratio comes down to 1, buffering no longer buys anything.");
+    page_chart(page, ratios(run, "The price of a handshake", "rendezvous", "eager"));
+
+    page_section(page, "Overlap",
+                 "Both ranks start an exchange, compute for as long as it takes alone, and then "
+                 "wait. The share that they no longer spend inside MPI went on by itself.");
+    page_chart(page, across_series(run, "Exchange hidden by computation", "overlap",
+                                   (struct axis){"hidden", SHARE, true}));
+
+    page_section(page, "Strided data",
+                 "Two ranks exchange one column of a square grid of doubles, as a vector type, and "
+                 "then one row.");
+    page_chart(page, across_series(run, "Exchange of a column", "strided", time_axis));
+    page_chart(page, ratios(run, "A column against a row", "strided", "contiguous"));
+
+    report_collectives(page, run);
+}
+
+struct sheet *bench_spreadsheet(const struct run *run)
+{
+    static const char *const headings[] = {"emulated_link", "test",    "algorithm", "ranks",
+                                           "bytes",         "unit",    "median",    "low",
+                                           "high",          "repeats", "predicted"};
+    struct sheet *sheet = sheet_new("series");
+
+    for (guint i = 0; i < G_N_ELEMENTS(headings); i++)
+        sheet_add(sheet, headings[i]);
+    FOR_EACH(struct series, series, run->series) {
+        struct model model = model_of(series);
+
+        FOR_EACH(struct result, result, series->results) {
+            sheet_row(sheet, series->label);
+            sheet_add(sheet, series->link);
+            sheet_add(sheet, result->key.test);
+            sheet_add(sheet, result->key.algorithm);
+            sheet_add_number(sheet, result->key.ranks);
+            sheet_add_number(sheet, (double)result->key.bytes);
+            sheet_add(sheet, is_time(result->key) ? "seconds" : "share");
+            sheet_add_numbers(sheet, result_estimate(result));
+            sheet_add_number(sheet, result->samples->len);
+            sheet_add_number(sheet, model_predict(&model, result->key));
+        }
+    }
+    return sheet;
+}

@@ -1,0 +1,171 @@
+#include "lab/conduct.h"
+
+#include "lab/compare.h"
+#include "lab/experiment.h"
+#include "lab/saved.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum file_kind { HTML, CSV, JSON, KIND_COUNT };
+
+/* What GLib adds to a name while the file is being written. */
+#define TEMPORARY_ENDING ".XXXXXX"
+
+static const char *const extensions[KIND_COUNT] = {".html", ".csv", ".json"};
+static char *paths[KIND_COUNT];
+
+static char *without_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+
+    for (int kind = 0; dot && kind < KIND_COUNT; kind++)
+        if (g_ascii_strcasecmp(dot, extensions[kind]) == 0)
+            return g_strndup(path, dot - path);
+    return g_strdup(path);
+}
+
+static const char *short_name(const char *path)
+{
+    g_autofree char *name = without_extension(path);
+
+    return words("%s", basename(name));
+}
+
+static void name_files(const char *name)
+{
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        g_free(paths[kind]);
+        paths[kind] = g_strconcat(name, extensions[kind], NULL);
+    }
+}
+
+/* A name of our own choosing never replaces an earlier report. */
+static void name_by_time(const char *command)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *time = g_date_time_format(now, "%Y%m%d-%H%M%S");
+
+    name_files(words("%s-%s", command, time));
+    for (int number = 2; access(paths[HTML], F_OK) == 0; number++)
+        name_files(words("%s-%s-%d", command, time, number));
+}
+
+const char *results_folder(void)
+{
+    g_autofree char *folder = g_path_get_dirname(paths[HTML]);
+
+    return g_intern_string(folder);
+}
+
+/* Now, and not after a minute of measuring. */
+static void check_writable(const char *path)
+{
+    g_autofree char *trial = g_strconcat(path, TEMPORARY_ENDING, NULL);
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+
+    if (exists && !S_ISREG(status.st_mode))
+        fail(EXIT_FAILURE, "cannot write %s: it is not a regular file", path);
+
+    int file = exists && access(path, W_OK) != 0 ? -1 : g_mkstemp(trial);
+    if (file < 0)
+        fail(EXIT_FAILURE, "cannot write %s: %s", path, strerror(errno));
+    unlink(trial);
+    close(file);
+}
+
+static void choose_files(const char *command)
+{
+    g_autofree char *name = experiment.out ? without_extension(experiment.out) : NULL;
+
+    if (name && (!*basename(name) || g_file_test(name, G_FILE_TEST_IS_DIR)))
+        fail(EXIT_BAD_OPTION, "--out takes a name for the files, such as results/monday, not '%s'",
+             experiment.out);
+    if (name)
+        name_files(name);
+    else
+        name_by_time(command);
+    for (int kind = 0; kind < (experiment.saved->len > 0 ? JSON : KIND_COUNT); kind++)
+        check_writable(paths[kind]);
+}
+
+static void write_whole(enum file_kind kind, GString *text)
+{
+    g_autoptr(GError) problem = NULL;
+
+    if (!g_file_set_contents(paths[kind], text->str, (gssize)text->len, &problem))
+        fail(EXIT_FAILURE, "cannot write %s: %s", paths[kind], problem->message);
+    g_string_free(text, TRUE);
+}
+
+static void load_runs(GPtrArray *runs, const char *command)
+{
+    FOR_EACH(char, path, experiment.saved) {
+        struct run *run = saved_load(path, command);
+
+        run->name = short_name(path);
+        FOR_EACH(struct run, earlier, runs)
+            if (g_str_equal(earlier->name, run->name))
+                run->name = words("%s (%u)", run->name, runs->len + 1);
+        g_ptr_array_add(runs, run);
+    }
+}
+
+static void add_notices(struct page *page, const struct run *run)
+{
+    FOR_EACH(struct series, series, run->series) {
+        if (*series->link) {
+            const char *notice = words("%s ran on an emulated link, %s, and not on a real network.",
+                                       series->label, series->link);
+
+            page_notice(page, notice);
+            puts(notice);
+        }
+    }
+    FOR_EACH(char, warning, run->warnings) {
+        page_notice(page, words("Warning: %s.", warning));
+        if (experiment.saved->len > 0)
+            show_warning(warning);
+    }
+}
+
+int conduct(const struct study *study)
+{
+    static GPtrArray *runs;
+    g_autofree char *gnuplot = g_find_program_in_path("gnuplot");
+    bool measures = experiment.saved->len == 0;
+
+    choose_files(study->command);
+    if (!gnuplot)
+        show_warning("gnuplot is not installed, so the page will have tables but no plots");
+    runs = g_ptr_array_new();
+    load_runs(runs, study->command);
+    if (measures) {
+        struct run *run = run_new(study->command);
+
+        run->name = short_name(paths[JSON]);
+        study->measure(run);
+        write_whole(JSON, saved_text(run));
+        g_ptr_array_add(runs, run);
+    }
+
+    const struct run *all = runs_merged(runs);
+    struct page *page = page_new(study->title);
+    add_notices(page, all);
+    compare_runs(page, runs);
+    study->report(page, all);
+    describe_runs(page, runs);
+
+    GString *html = page_html(page, gnuplot != NULL), *csv = g_string_new(NULL);
+    sheet_as_csv(study->spreadsheet(all), csv);
+    write_whole(CSV, csv);
+    write_whole(HTML, html);
+    printf("%sreport: %s\ntable:  %s\n", page_text(page)->str, words("%s", paths[HTML]),
+           words("%s", paths[CSV]));
+    if (measures)
+        printf("run:    %s\n", words("%s", paths[JSON]));
+    return EXIT_SUCCESS;
+}

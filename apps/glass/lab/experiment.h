@@ -1,0 +1,53 @@
+/* The options that `glass bench` and `glass scale` share, and the mpiexec commands that follow from
+ * them. */
+#pragma once
+
+#include "lab/run.h"
+
+#include <argp.h>
+
+enum { EXIT_BAD_OPTION = 2, MOST_IN_LIST = 16 };
+
+struct experiment {
+    GArray *ranks;            /* of int64_t, ascending; NULL for the command's default */
+    char **transports;        /* NULL for the command's default */
+    int repeats;              /* 0 for the command's default */
+    const char *hosts, *link; /* "" for none */
+    int host_count;
+    const char *out;  /* the name of the results, less the extension */
+    GPtrArray *saved; /* files to show, in place of measuring */
+    bool measures;    /* an option was given that only makes sense for measuring */
+};
+
+/* The fewest repeats whose range is a 95% confidence interval. */
+enum { USUAL_REPEATS = 6 };
+
+extern struct experiment experiment;
+
+/* Parses these options together with the command's own. A mistake ends the program. */
+void experiment_parse(struct argp command, int argc, char **argv);
+
+/* The words between the commas of an option's value. */
+char **split_list(const char *option, const char *text, guint most);
+
+/* Numbers such as "2,4,8" or "8,64K", in ascending order and each once. */
+GArray *parse_numbers(const char *option, const char *text, int64_t least, int64_t most);
+int64_t parse_number(const char *option, const char *text, int64_t least, int64_t most);
+const char *numbers_text(const GArray *numbers);
+int64_t last_number(const GArray *numbers);
+
+/* `least`, twice that and so on, and then `most` itself. */
+GArray *doublings(int64_t least, int64_t most);
+
+/* The cores of all the hosts, supposing that each is like this one. */
+int experiment_cores(void);
+
+/* A run with the shared settings and the machine noted, ready for its first measurement. */
+void experiment_begin(struct run *run, int most_ranks);
+
+/* Our mpiexec and its options, up to the program's name. */
+GPtrArray *experiment_mpiexec(const char *transport, int ranks);
+
+/* Calls `trial` on each item once in every repeat. The order is shuffled each time, so that a
+ * machine that drifts or is disturbed favours none. `trial` is told how much is done. */
+void experiment_repeat(GPtrArray *items, void (*trial)(void *item, double done));

@@ -1,0 +1,106 @@
+#include "lab/model.h"
+
+#include "bench/workloads/window.h"
+
+#include <math.h>
+
+/* Beyond this, playing every algorithm would hold up the report. */
+enum { MOST_RANKS_PREDICTED = 1024 };
+
+/* The sizes of one test that another has too, and their median times. */
+static GArray *curve_of(const struct series *series, const char *test, const char *other_test)
+{
+    g_autoptr(GPtrArray) results = series_results_of(series, test);
+    GArray *curve = g_array_new(FALSE, FALSE, sizeof(struct timing));
+
+    FOR_EACH(struct result, result, results) {
+        int64_t bytes = result->key.bytes;
+        struct timing timing = {(double)bytes, series_estimate(series, test, bytes).median};
+
+        if (bytes > 0 && result->key.ranks == 2 && !*result->key.algorithm && timing.seconds > 0 &&
+            series_estimate(series, other_test, bytes).median > 0)
+            g_array_append_val(curve, timing);
+    }
+    return curve;
+}
+
+static const struct timing *points(const GArray *curve)
+{
+    return (const struct timing *)curve->data;
+}
+
+/* What each message adds to a stream. A window also waits for its first message to arrive and for
+ * the acknowledgement, and before those for any handshake: trips that are no part of the spacing.
+ */
+static double spacing(const struct series *series, int64_t bytes, int trips, double trip)
+{
+    int window = window_of(bytes, series->window_bytes);
+    double seconds = window * series_estimate(series, "one-way", bytes).median;
+
+    return fmax(0, seconds - trips * trip) / window;
+}
+
+/* A short message takes L + 2o. In a stream short ones are g apart, and each byte more adds G. */
+static bool fit_loggp(const struct series *series, struct loggp *loggp)
+{
+    g_autoptr(GArray) stream = curve_of(series, "one-way", "one-way");
+    double trip = series_estimate(series, "latency", SMALLEST_BYTES).median;
+    double overhead = series_estimate(series, "overhead", SMALLEST_BYTES).median;
+    int64_t eager_limit = series->eager_limit < 0 ? USUAL_EAGER_LIMIT : series->eager_limit;
+
+    *loggp = (struct loggp){NAN, NAN, NAN, NAN, eager_limit};
+    if (isnan(trip + overhead) || stream->len < 2 || points(stream)[0].bytes != SMALLEST_BYTES ||
+        eager_limit < SMALLEST_BYTES)
+        return false;
+
+    int64_t longest = (int64_t)points(stream)[stream->len - 1].bytes;
+    double long_gap = spacing(series, longest, longest > eager_limit ? 4 : 2, trip);
+    /* Over loopback the sender's call also delivers the message, so the calls can outlast it. */
+    loggp->overhead = fmin(overhead, trip / 2);
+    loggp->latency = trip - 2 * loggp->overhead;
+    loggp->gap = spacing(series, SMALLEST_BYTES, 2, trip);
+    loggp->gap_per_byte = fmax(0, long_gap - loggp->gap) / (double)(longest - SMALLEST_BYTES);
+    return true;
+}
+
+struct model model_of(const struct series *series)
+{
+    g_autoptr(GArray) latency = curve_of(series, "latency", "latency");
+    g_autoptr(GArray) eager = curve_of(series, "eager", "rendezvous");
+    g_autoptr(GArray) rendezvous = curve_of(series, "rendezvous", "eager");
+    struct model model = {
+        .line = fit_line(points(latency), (int)latency->len),
+        .half_bandwidth_bytes = half_bandwidth_size(points(latency), (int)latency->len),
+        .crossover_bytes = crossover_size(points(eager), points(rendezvous), (int)eager->len),
+    };
+
+    model.has_loggp = fit_loggp(series, &model.loggp);
+    return model;
+}
+
+/* The model has one kind of link, and knows nothing of hosts or of what the library chose. */
+double model_predict(const struct model *model, struct key key)
+{
+    if (!model->has_loggp || !*key.algorithm || g_str_equal(key.algorithm, AUTOMATIC) ||
+        key.ranks > MOST_RANKS_PREDICTED)
+        return NAN;
+    return predict_collective(key.test, key.algorithm, key.ranks, key.bytes, &model->loggp);
+}
+
+static struct estimate times(struct estimate estimate, double factor)
+{
+    return estimate_ratio(estimate, exactly(1 / factor));
+}
+
+struct scaling scaling_of(const struct result *result, const struct result *base)
+{
+    double more_ranks = (double)result->key.ranks / base->key.ranks;
+    struct estimate faster = result == base
+                                 ? exactly(1)
+                                 : estimate_ratio(result_estimate(base), result_estimate(result));
+
+    if (g_str_equal(result->key.test, "weak"))
+        return (struct scaling){times(faster, more_ranks), faster, NAN};
+    return (struct scaling){faster, times(faster, 1 / more_ranks),
+                            (1 / faster.median - 1 / more_ranks) / (1 - 1 / more_ranks)};
+}

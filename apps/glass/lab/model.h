@@ -1,0 +1,25 @@
+/* The few numbers that sum up a series. Those that its results cannot give are NAN. */
+#pragma once
+
+#include "explain/predict.h"
+#include "lab/run.h"
+
+struct model {
+    struct line line;
+    double half_bandwidth_bytes, crossover_bytes;
+    bool has_loggp;
+    struct loggp loggp;
+};
+
+struct model model_of(const struct series *series);
+
+/* The simulator's time for a collective of this series, if the model covers it. */
+double model_predict(const struct model *model, struct key key);
+
+/* A result of `glass scale`, against the one with the fewest ranks. */
+struct scaling {
+    struct estimate speed_up, efficiency;
+    double serial_share; /* the f in Amdahl's law that would explain it (Karp and Flatt) */
+};
+
+struct scaling scaling_of(const struct result *result, const struct result *base);

@@ -1,0 +1,34 @@
+/* Rows of text, to be shown in a terminal, on a page or in a spreadsheet. The first row is the
+ * heading. A sheet does not own its strings. */
+#pragma once
+
+#include "lab/statistics.h"
+#include "lab/text.h"
+
+#include <glib.h>
+
+struct sheet {
+    GPtrArray *rows;
+};
+
+struct sheet *sheet_new(const char *first_heading);
+void sheet_row(struct sheet *sheet, const char *first_cell);
+
+/* These add to the latest row. Only a page has room for a cell's detail. */
+void sheet_add(struct sheet *sheet, const char *text);
+void sheet_add_detailed(struct sheet *sheet, const char *text, const char *detail);
+void sheet_add_estimate(struct sheet *sheet, struct estimate estimate, enum unit unit);
+
+/* With all its digits, for a spreadsheet; empty if there is no value. */
+void sheet_add_number(struct sheet *sheet, double value);
+void sheet_add_numbers(struct sheet *sheet, struct estimate estimate); /* median, low, high */
+
+/* Removes the latest row if it has nothing but "-" after its first cell. */
+void sheet_drop_if_blank(struct sheet *sheet);
+
+void sheet_as_text(const struct sheet *sheet, GString *text);
+void sheet_as_html(const struct sheet *sheet, GString *html);
+void sheet_as_csv(const struct sheet *sheet, GString *csv);
+
+/* Like printf, but what is filled in stays text. */
+void html_add(GString *html, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -1,0 +1,1 @@
+glass_sources += files('main.c', 'measure.c', 'report.c')

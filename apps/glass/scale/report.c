@@ -1,0 +1,111 @@
+/* The report of `glass scale`. */
+#include "lab/model.h"
+#include "scale/scale.h"
+
+static const struct kind {
+    const char *test, *heading, *explanation;
+} kinds[] = {
+    {"strong", "Strong scaling",
+     "The problem keeps its size. Speed-up is T1 / Tn, where T1 is the time on the fewest ranks, "
+     "and "
+     "efficiency is the speed-up over the growth in ranks. The serial share is the f of Amdahl's "
+     "law "
+     "that would explain the speed-up: if it rises with the ranks, the cost is communication."},
+    {"weak", "Weak scaling",
+     "The problem grows with the ranks. Efficiency is T1 / Tn, where T1 is the time on the fewest "
+     "ranks, and speed-up is how much more work gets done in a second."},
+};
+
+static struct sheet *figures(const struct series *series, const GPtrArray *results, bool is_strong)
+{
+    struct sheet *sheet = sheet_new(words("ranks, transport %s", series->label));
+
+    sheet_add(sheet, "time");
+    sheet_add(sheet, "speed-up");
+    sheet_add(sheet, "efficiency");
+    if (is_strong)
+        sheet_add(sheet, "serial share");
+    FOR_EACH(struct result, result, results) {
+        struct scaling scaling = scaling_of(result, results->pdata[0]);
+
+        sheet_row(sheet, words(is_crowded(series, result->key) ? "%d (more than cores)" : "%d",
+                               result->key.ranks));
+        sheet_add_estimate(sheet, result_estimate(result), SECONDS);
+        sheet_add_estimate(sheet, scaling.speed_up, COUNT);
+        sheet_add_estimate(sheet, scaling.efficiency, SHARE);
+        if (is_strong)
+            sheet_add(sheet, quantity(scaling.serial_share, SHARE));
+    }
+    return sheet;
+}
+
+static void report_kind(struct page *page, const struct run *run, const struct kind *kind)
+{
+    const struct axis ranks = {"ranks", COUNT, false};
+    struct chart *times = chart_new("Time", ranks, (struct axis){"time", SECONDS, false});
+    struct chart *speed_up = chart_new("Speed-up", ranks, (struct axis){"speed-up", COUNT, false});
+    struct chart *efficiency =
+        chart_new("Efficiency", ranks, (struct axis){"efficiency", SHARE, true});
+    int fewest = MOST_RANKS_IN_RUN;
+
+    page_section(page, kind->heading, kind->explanation);
+    for (guint i = 0; i < run->series->len; i++) {
+        const struct series *series = run->series->pdata[i];
+        g_autoptr(GPtrArray) results = series_results_of(series, kind->test);
+
+        page_summary(page, figures(series, results, kind == &kinds[0]));
+        chart_curve(times, series->label, MEASURED, (int)i);
+        chart_curve(speed_up, series->label, MEASURED, (int)i);
+        chart_curve(efficiency, series->label, MEASURED, (int)i);
+        FOR_EACH(struct result, result, results) {
+            struct scaling scaling = scaling_of(result, results->pdata[0]);
+
+            chart_point(times, result->key.ranks, result_estimate(result));
+            chart_point(speed_up, result->key.ranks, scaling.speed_up);
+            chart_point(efficiency, result->key.ranks, scaling.efficiency);
+            fewest = MIN(fewest, result->key.ranks);
+        }
+    }
+    chart_guide(speed_up, "ideal", 1.0 / fewest, 0);
+    chart_guide(efficiency, "ideal", 0, 1);
+    page_chart(page, speed_up);
+    page_chart(page, efficiency);
+    page_chart(page, times);
+}
+
+void scale_report(struct page *page, const struct run *run)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
+        report_kind(page, run, &kinds[i]);
+}
+
+struct sheet *scale_spreadsheet(const struct run *run)
+{
+    static const char *const headings[] = {"emulated_link", "scaling",     "ranks",   "seconds",
+                                           "low",           "high",        "repeats", "speed_up",
+                                           "efficiency",    "serial_share"};
+    struct sheet *sheet = sheet_new("series");
+
+    for (guint i = 0; i < G_N_ELEMENTS(headings); i++)
+        sheet_add(sheet, headings[i]);
+    FOR_EACH(struct series, series, run->series) {
+        for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
+            g_autoptr(GPtrArray) results = series_results_of(series, kinds[i].test);
+
+            FOR_EACH(struct result, result, results) {
+                struct scaling scaling = scaling_of(result, results->pdata[0]);
+
+                sheet_row(sheet, series->label);
+                sheet_add(sheet, series->link);
+                sheet_add(sheet, kinds[i].test);
+                sheet_add_number(sheet, result->key.ranks);
+                sheet_add_numbers(sheet, result_estimate(result));
+                sheet_add_number(sheet, result->samples->len);
+                sheet_add_number(sheet, scaling.speed_up.median);
+                sheet_add_number(sheet, scaling.efficiency.median);
+                sheet_add_number(sheet, scaling.serial_share);
+            }
+        }
+    }
+    return sheet;
+}
