@@ -115,7 +115,8 @@ struct buffer check_buffer(const char *role, const void *buf, int64_t count, MPI
     if (count >= 0 && buffer.type && buffer.type->committed && !is_too_large(buffer) &&
         !is_null(buffer))
         return buffer;
-    reject_buffer(role, buffer, datatype);
+    if (count != 0 || datatype != MPI_DATATYPE_NULL) /* no data needs no type */
+        reject_buffer(role, buffer, datatype);
     return buffer_of_bytes(NULL, 0);
 }
 

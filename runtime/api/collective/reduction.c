@@ -26,8 +26,12 @@ FAST_PATH static struct coll_call check_reduction(enum collective collective, co
 
     call.in_place = roles.root && is_in_place(call.comm, sendbuf);
     bool gives = roles.member && !call.in_place;
-    bool gets = roles.root && (collective != COLL_EXSCAN || call.comm->rank > 0 || call.in_place);
+    bool gets = roles.root;
 
+    /* Rank 0 of an exscan needs no recvbuf. One that is also sendbuf is refused there too, or that
+     * rank would start a collective that all the others have refused. */
+    if (collective == COLL_EXSCAN && call.comm->rank == 0)
+        gets = call.in_place || recvbuf == sendbuf;
     if (gives)
         call.send.buffer = check_operand("send", sendbuf, count, datatype);
     if (gets)

@@ -200,10 +200,10 @@ int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_co
     BEGIN_CALL();
     struct comm *local = check_intracomm(local_comm);
     struct bridge bridge = {0};
+    check_new_comm("newintercomm", newintercomm); /* before those that only the leader checks */
     check_range(MPI_ERR_RANK, "local_leader", local_leader, 0, local->size - 1);
     if (local->rank == local_leader)
         bridge = check_bridge(local, peer_comm, remote_leader, tag);
-    check_new_comm("newintercomm", newintercomm);
     if (call_ok())
         *newintercomm = export_comm(intercomm_create(local, local_leader, bridge));
     return end_call();

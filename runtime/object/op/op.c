@@ -8,14 +8,14 @@
 
 #include <limits.h>
 
-/* The standard's table, except that MPI_CHAR counts as an integer, as it does in every other MPI.
- */
+/* The standard's table, with two additions that programs written for other MPIs rely on: MPI_CHAR
+ * counts as an integer, and the logical ops take MPI_AINT, MPI_OFFSET and MPI_COUNT. */
 enum {
     C_INTEGERS = 1 << CLASS_C_INTEGER | 1 << CLASS_CHARACTER,
     INTEGERS = C_INTEGERS | 1 << CLASS_FORTRAN_INTEGER | 1 << CLASS_MULTI_LANGUAGE,
     ORDERED = INTEGERS | 1 << CLASS_FLOATING,
     NUMBERS = ORDERED | 1 << CLASS_COMPLEX,
-    TRUTHS = C_INTEGERS | 1 << CLASS_LOGICAL,
+    TRUTHS = C_INTEGERS | 1 << CLASS_MULTI_LANGUAGE | 1 << CLASS_LOGICAL,
     BITS = INTEGERS | 1 << CLASS_BYTE,
     PAIRS = 1 << CLASS_PAIR,
 };

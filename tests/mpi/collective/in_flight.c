@@ -117,6 +117,7 @@ static void bad_arguments(void)
     EXPECT_EQUAL(class_of(MPI_Ibarrier(WORLD, NULL)), MPI_ERR_ARG);
     EXPECT_EQUAL(class_of(MPI_Allreduce(a, a, 1, MPI_INT, MPI_SUM, WORLD)), MPI_ERR_BUFFER);
     EXPECT_EQUAL(class_of(MPI_Iscan(a, a, 1, MPI_INT, MPI_SUM, WORLD, &request)), MPI_ERR_BUFFER);
+    EXPECT_EQUAL(class_of(MPI_Exscan(a, a, 1, MPI_INT, MPI_SUM, WORLD)), MPI_ERR_BUFFER);
     EXPECT_EQUAL(class_of(MPI_Allreduce(a, b, 1, MPI_FLOAT, MPI_BOR, WORLD)), MPI_ERR_OP);
     EXPECT_EQUAL(class_of(MPI_Alltoall(a, 1, MPI_INT, a, 1, MPI_INT, WORLD)), MPI_ERR_BUFFER);
     EXPECT_EQUAL(class_of(MPI_Allgather(a + rank, 1, MPI_INT, a, 1, MPI_INT, WORLD)),

@@ -70,7 +70,7 @@ static void signed_integers(void)
     CHECK_INTEGER(short, MPI_SHORT);
     CHECK_INTEGER(int, MPI_INT);
     CHECK_INTEGER(long, MPI_LONG);
-    CHECK_ORDERED(MPI_Aint, MPI_AINT);
+    CHECK_INTEGER(MPI_Aint, MPI_AINT);
     CHECK_ORDERED(__int128, MPI_INTEGER16);
 }
 

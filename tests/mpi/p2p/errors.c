@@ -36,6 +36,17 @@ static void bad_arguments_are_named(void)
     EXPECT(says(MPI_Init(NULL, NULL), MPI_ERR_OTHER, "only once"));
 }
 
+static void no_data_needs_no_datatype(void)
+{
+    MPI_Status status;
+    int count;
+
+    MPI_Sendrecv(NULL, 0, MPI_DATATYPE_NULL, right(), 4, NULL, 0, MPI_DATATYPE_NULL, left(),
+                 MPI_ANY_TAG, WORLD, &status);
+    MPI_Get_count(&status, MPI_INT, &count);
+    EXPECT(status.MPI_TAG == 4 && count == 0);
+}
+
 static void bad_handles_are_not_followed(void)
 {
     MPI_Request request, stale, wild = (MPI_Request)0x7777777712345678;
@@ -94,9 +105,7 @@ static void buffered_send_needs_room(void)
 }
 
 const struct test tests[] = {
-    TEST(bad_arguments_are_named),
-    TEST(bad_handles_are_not_followed),
-    TEST(truncation_keeps_what_fits),
-    TEST(buffered_send_needs_room),
-    {0},
+    TEST(bad_arguments_are_named),      TEST(no_data_needs_no_datatype),
+    TEST(bad_handles_are_not_followed), TEST(truncation_keeps_what_fits),
+    TEST(buffered_send_needs_room),     {0},
 };
