@@ -6,7 +6,11 @@ mpi_tests += {
   'huge': {'sources': files('huge.c'), 'ranks': [2]},
   'traffic': {
     'sources': files('traffic.c'),
-    'flags': [[], ['--eager-limit', '0'], ['--eager-limit', '1M'],
-              ['--link', 'latency=20us,bandwidth=20Gbit']],
+    'variants': {
+      '': [],
+      'never eager': ['--eager-limit', '0'],
+      'mostly eager': ['--eager-limit', '1M'],
+      'over a link': ['--link', 'latency=20us,bandwidth=20Gbit'],
+    },
   },
 }
