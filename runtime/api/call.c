@@ -64,7 +64,7 @@ struct subject *default_subject(void)
     return self_is_set ? &comm_self.subject : &comm_world.subject;
 }
 
-static void raise_error(struct call call)
+static int raise_error(struct call call)
 {
     char *message =
         format_text("%s: %s (%s)", call.site.function, call.problem, errorcode_name(call.error));
@@ -72,12 +72,13 @@ static void raise_error(struct call call)
     errorcode_remember(call.error, message);
     if (phase != RUNNING)
         job_fail("%s", message);
-    errhandler_invoke(call.subject ? (struct subject *)call.subject : default_subject(), call.error,
-                      message);
+    struct subject *subject = call.subject ? (struct subject *)call.subject : default_subject();
+    int code = errhandler_invoke(subject, call.error, message);
     if (call.holds_subject)
         object_release(call.subject);
     free(call.problem);
     free(message);
+    return code;
 }
 
 RARE static int end_unusual_call(void)
@@ -88,7 +89,7 @@ RARE static int end_unusual_call(void)
         observe_leave();
     if (call.error) {
         this_call = (struct call){.site = call.site, .inside = true};
-        raise_error(call);
+        call.error = raise_error(call);
     }
     lock_release();
     return call.error;

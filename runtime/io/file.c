@@ -148,12 +148,18 @@ struct file *file_open(struct comm *comm, const char *name, int mode, const stru
     return file;
 }
 
-void file_close(struct file *file)
+/* The program should have waited for these itself, but many do so only afterwards. */
+static void finish_accesses(const struct file *file)
 {
     struct waiter waiter = {0};
 
     while (file->accesses > 0)
         progress_wait(&waiter);
+}
+
+void file_close(struct file *file)
+{
+    finish_accesses(file);
     if (file->split) {
         error_set(MPI_ERR_IO, "the %s was never ended", file->split->origin.function);
         request_conclude(file->split, MPI_STATUS_IGNORE);
@@ -194,8 +200,10 @@ struct info *file_hints(const struct file *file)
 
 void file_set_view(struct file *file, struct view view)
 {
-    if (file->accesses > 0 || file->split)
-        error_set(MPI_ERR_IO, "a non-blocking or split access to the file is still under way");
+    finish_accesses(file);
+    if (file->split)
+        error_set(MPI_ERR_IO, "the %s on this file has not been ended",
+                  file->split->origin.function);
     if (!file_agree(file, "datarep", view.external)) {
         view_release(&view);
         return;

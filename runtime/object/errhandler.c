@@ -35,12 +35,12 @@ void errhandler_attach(struct subject *subject, struct errhandler *handler)
     subject->errhandler = handler;
 }
 
-void errhandler_invoke(struct subject *subject, int error, const char *message)
+int errhandler_invoke(struct subject *subject, int error, const char *message)
 {
     struct errhandler handler = *subject->errhandler;
 
     if (subject->errhandler == &errors_return)
-        return;
+        return error;
     if (handler.applies_to == KIND_NONE)
         job_fail("%s", message);
 
@@ -53,6 +53,7 @@ void errhandler_invoke(struct subject *subject, int error, const char *message)
         handler.function.file(&(MPI_File){handle}, &error);
     call_resume(outer);
     object_unexport(subject);
+    return error;
 }
 
 void errhandler_call(struct subject *subject, int error)

@@ -29,8 +29,8 @@ struct errhandler *errhandler_create(enum kind applies_to);
 void errhandler_attach(struct subject *subject, struct errhandler *handler);
 
 /* Does what the subject's handler asks: returns, calls the user, or prints the message and ends
- * the job. */
-void errhandler_invoke(struct subject *subject, int error, const char *message);
+ * the job. Gives the code for the failed call to return, which the user's function may change. */
+int errhandler_invoke(struct subject *subject, int error, const char *message);
 
 /* The same, for an error that the program raises itself with MPI_Comm_call_errhandler. */
 void errhandler_call(struct subject *subject, int error);

@@ -260,13 +260,27 @@ static void reading_stops_at_the_end(void)
     for (int together = 0; together < 2; together++) {
         int *back = counting(COUNT, -1, 0);
 
-        (together ? MPI_File_read_at_all : MPI_File_read_at)(file, 0, back, COUNT, MPI_INT, &status);
+        (together ? MPI_File_read_at_all : MPI_File_read_at)(file, 0, back, COUNT, MPI_INT,
+                                                             &status);
         EXPECT_EQUAL(count_of(&status, MPI_INT), mine);
         expect_counting(back, mine, rank, size);
         expect_counting(back + mine, COUNT - mine, -1, 0);
         MPI_File_read_at_all(file, COUNT, back, COUNT, MPI_INT, &status);
         EXPECT_EQUAL(count_of(&status, MPI_INT), 0);
     }
+    MPI_File_close(&file);
+}
+
+static void an_access_keeps_the_view_that_it_began_with(void)
+{
+    MPI_File file = open_new(MPI_MODE_RDWR);
+    MPI_Request request;
+
+    interleave(file);
+    MPI_File_iwrite_all(file, counting(COUNT, rank, size), COUNT, MPI_INT, &request);
+    MPI_File_set_view(file, 1000, MPI_BYTE, MPI_BYTE, "external32", MPI_INFO_NULL);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    expect_counting(contents(size * sizeof(int[COUNT])), size * COUNT, 0, 1);
     MPI_File_close(&file);
 }
 
@@ -295,11 +309,8 @@ static void atomic_accesses_are_never_torn(void)
 }
 
 const struct test tests[] = {
-    TEST(offsets_and_own_pointers),
-    TEST(shared_pointer),
-    TEST(shared_accesses_keep_their_order),
-    TEST(collectives_in_flight_on_two_files),
-    TEST(reading_stops_at_the_end),
-    TEST(atomic_accesses_are_never_torn),
-    {0},
+    TEST(offsets_and_own_pointers),         TEST(shared_pointer),
+    TEST(shared_accesses_keep_their_order), TEST(collectives_in_flight_on_two_files),
+    TEST(reading_stops_at_the_end),         TEST(an_access_keeps_the_view_that_it_began_with),
+    TEST(atomic_accesses_are_never_torn),   {0},
 };

@@ -254,6 +254,24 @@ static void handlers_are_inherited_and_called(void)
     MPI_File_close(&file);
 }
 
+static void forgive(MPI_File *file, int *code, ...)
+{
+    (void)file;
+    *code = MPI_SUCCESS;
+}
+
+static void a_handler_may_change_the_code(void)
+{
+    MPI_File file = open_new(MPI_MODE_RDONLY);
+    MPI_Errhandler handler;
+
+    MPI_File_create_errhandler(forgive, &handler);
+    MPI_File_set_errhandler(file, handler);
+    MPI_Errhandler_free(&handler);
+    EXPECT_SUCCESS(MPI_File_write(file, "x", 1, MPI_CHAR, MPI_STATUS_IGNORE));
+    MPI_File_close(&file);
+}
+
 const struct test tests[] = {
     TEST(missing_files),
     TEST(denied_files),
@@ -264,5 +282,6 @@ const struct test tests[] = {
     TEST(split_calls_must_pair_up),
     TEST(wrong_handles),
     TEST(handlers_are_inherited_and_called),
+    TEST(a_handler_may_change_the_code),
     {0},
 };
