@@ -11,6 +11,11 @@ int64_t transfer_begin(const struct transfer *transfer)
     return transfer->times[moment];
 }
 
+int transfer_thread(const struct transfer *transfer, enum moment moment)
+{
+    return transfer->calls[moment] ? transfer->calls[moment]->thread : 0;
+}
+
 static int compare(int64_t a, int64_t b)
 {
     return (a > b) - (a < b);
@@ -103,8 +108,7 @@ static void number_steps(struct collective *collective, int steps[])
 {
     g_autoptr(GArray) happenings = g_array_new(FALSE, FALSE, sizeof(struct happening));
 
-    FOR_EACH(struct transfer, transfer, collective->transfers)
-    {
+    FOR_EACH(struct transfer, transfer, collective->transfers) {
         struct happening both[] = {{transfer_begin(transfer), transfer, false},
                                    {transfer->times[MOMENT_RECEIVED], transfer, true}};
         g_array_append_vals(happenings, both, both[1].time == NEVER ? 1 : 2);
@@ -119,7 +123,7 @@ static void number_steps(struct collective *collective, int steps[])
             next.transfer->step = ++steps[next.transfer->from];
     }
     FOR_EACH(struct transfer, transfer, collective->transfers)
-    steps[transfer->from] = steps[transfer->to] = 0;
+        steps[transfer->from] = steps[transfer->to] = 0;
     g_ptr_array_sort(collective->transfers, by_step);
 }
 
@@ -164,8 +168,7 @@ static void add_up_time(struct timeline *timeline)
 {
     g_autoptr(GHashTable) totals = g_hash_table_new(NULL, NULL);
 
-    FOR_EACH(struct mpi_call, call, timeline->calls)
-    {
+    FOR_EACH(struct mpi_call, call, timeline->calls) {
         struct lane *lane = &timeline->lanes[call->rank];
 
         spend(timeline, totals, lane,
@@ -218,8 +221,7 @@ void timeline_analyse(struct timeline *timeline)
     g_ptr_array_sort(timeline->transfers, by_beginning);
     g_ptr_array_sort(timeline->collectives, by_first_entry);
     g_ptr_array_sort(timeline->unmatched_receives, by_posting);
-    FOR_EACH(struct transfer, transfer, timeline->transfers)
-    {
+    FOR_EACH(struct transfer, transfer, timeline->transfers) {
         transfer->number = number++;
         if (transfer->fate == FATE_NEVER_RECEIVED &&
             (transfer_begin(transfer) < timeline->lanes[transfer->to].blind_until ||
@@ -228,10 +230,9 @@ void timeline_analyse(struct timeline *timeline)
         blame_sender(transfer);
     }
     FOR_EACH(struct transfer, transfer, timeline->transfers)
-    blame_receiver(transfer);
+        blame_receiver(transfer);
     number = 0;
-    FOR_EACH(struct collective, collective, timeline->collectives)
-    {
+    FOR_EACH(struct collective, collective, timeline->collectives) {
         collective->number = number++;
         number_steps(collective, steps);
     }

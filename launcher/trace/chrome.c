@@ -55,10 +55,8 @@ static void write_call(FILE *out, const struct mpi_call *call)
 static void begin_event_at(FILE *out, char phase, const struct transfer *transfer,
                            enum moment moment)
 {
-    const struct mpi_call *call = transfer->calls[moment];
-
     begin_event(out, phase, "message", "message", story_rank(transfer, moment),
-                call ? call->thread : 0, transfer->times[moment]);
+                transfer_thread(transfer, moment), transfer->times[moment]);
 }
 
 static void write_details(FILE *out, const struct timeline *timeline,
@@ -145,23 +143,20 @@ void write_chrome_events(FILE *out, const struct timeline *timeline)
     fputs(",\n\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     write_ranks(out, timeline);
     FOR_EACH(struct mpi_call, call, timeline->calls)
-    write_call(out, call);
+        write_call(out, call);
     FOR_EACH(struct transfer, transfer, timeline->transfers)
-    write_transfer(out, timeline, transfer);
-    FOR_EACH(struct queue_depths, depths, timeline->depths)
-    {
+        write_transfer(out, timeline, transfer);
+    FOR_EACH(struct queue_depths, depths, timeline->depths) {
         begin_event(out, 'C', "queue", "queues", depths->rank, 0, depths->time);
         fprintf(out, ",\"args\":{\"posted\":%u,\"unexpected\":%u}}", depths->posted,
                 depths->unexpected);
     }
-    FOR_EACH(struct mark, mark, timeline->marks)
-    {
+    FOR_EACH(struct mark, mark, timeline->marks) {
         begin_event(out, 'i', "mark", text_of("MPI_Pcontrol(%d)", mark->level), mark->rank,
                     mark->thread, mark->time);
         fprintf(out, ",\"s\":\"p\",\"args\":{\"line\":%s}}", text_as_json(mark->place->line));
     }
-    FOR_EACH(struct posted_receive, receive, timeline->unmatched_receives)
-    {
+    FOR_EACH(struct posted_receive, receive, timeline->unmatched_receives) {
         begin_event(out, 'i', "unmatched", "unmatched receive", receive->rank,
                     receive->call ? receive->call->thread : 0, receive->time);
         fprintf(out, ",\"s\":\"t\",\"args\":{\"line\":%s", text_as_json(receive->place->line));

@@ -137,17 +137,17 @@ void write_explanation(FILE *out, const struct timeline *timeline)
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(struct item));
 
     FOR_EACH(struct transfer, transfer, timeline->transfers)
-    if (!transfer->collective)
-        add_item(items, (struct item){transfer_begin(transfer), tell_transfer, transfer});
+        if (!transfer->collective)
+            add_item(items, (struct item){transfer_begin(transfer), tell_transfer, transfer});
     fprintf(out, "mpiexec: the story of %s and %s; times count from MPI_Init\n",
             text_of_count(items->len, "message"),
             text_of_count(timeline->collectives->len, "collective"));
     FOR_EACH(struct collective, collective, timeline->collectives)
-    add_item(items, (struct item){collective->begin, tell_collective, collective});
+        add_item(items, (struct item){collective->begin, tell_collective, collective});
     FOR_EACH(struct mark, mark, timeline->marks)
-    add_item(items, (struct item){mark->time, tell_mark, mark});
+        add_item(items, (struct item){mark->time, tell_mark, mark});
     FOR_EACH(struct posted_receive, receive, timeline->unmatched_receives)
-    add_item(items, (struct item){INT64_MAX, tell_unmatched, receive});
+        add_item(items, (struct item){INT64_MAX, tell_unmatched, receive});
     g_array_sort(items, in_order_of_time);
 
     for (guint i = 0; i < items->len; i++) {

@@ -57,7 +57,7 @@ static void write_job(FILE *out, const struct timeline *timeline)
     end_table(out);
     begin_table(out, "notices", "$text");
     FOR_EACH(char, notice, notices)
-    PUT_CELLS(out, string(notice));
+        PUT_CELLS(out, string(notice));
     end_table(out);
 }
 
@@ -90,16 +90,17 @@ static void write_calls(FILE *out, const struct timeline *timeline)
                 "rank thread $name $line begin duration repeats unfinished collective lateSender "
                 "lateReceiver latestMessage");
     FOR_EACH(struct mpi_call, call, timeline->calls)
-    PUT_CELLS(out, call->rank, call->thread, string(call->place->function),
-              string(call->place->line), call->begin, call->end - call->begin, call->repeats,
-              call->unfinished, call->collective ? call->collective->number : -1, call->late_sender,
-              call->late_receiver, call->latest_message ? call->latest_message->number : -1);
+        PUT_CELLS(out, call->rank, call->thread, string(call->place->function),
+                  string(call->place->line), call->begin, call->end - call->begin, call->repeats,
+                  call->unfinished, call->collective ? call->collective->number : -1,
+                  call->late_sender, call->late_receiver,
+                  call->latest_message ? call->latest_message->number : -1);
     end_table(out);
 
     begin_table(out, "places", "$name $line calls time lateSender lateReceiver");
     FOR_EACH(struct place_total, total, timeline->place_totals)
-    PUT_CELLS(out, string(total->place->function), string(total->place->line), total->calls,
-              total->time, total->late_sender, total->late_receiver);
+        PUT_CELLS(out, string(total->place->function), string(total->place->line), total->calls,
+                  total->time, total->late_sender, total->late_receiver);
     end_table(out);
 }
 
@@ -108,11 +109,10 @@ static void write_transfers(FILE *out, const struct timeline *timeline)
     begin_table(
         out, "messages",
         "from to bytes tag $communicator $transport $protocol $reason $fate lost unexpected "
-        "$sentBy $receivedBy collective step begin "
+        "$sentBy $receivedBy collective step begin fromThread toThread "
         "post $postText send $sendText offer $offerText keep $keepText match $matchText "
         "accepted $acceptedText sent $sentText received $receivedText");
-    FOR_EACH(struct transfer, transfer, timeline->transfers)
-    {
+    FOR_EACH(struct transfer, transfer, timeline->transfers) {
         PUT_CELLS(out, transfer->from, transfer->to, transfer->size,
                   transfer->is_internal ? -1 : transfer->tag, string(transfer->communicator->name),
                   string(story_transport(timeline, transfer)), string(story_protocol(transfer)),
@@ -121,7 +121,8 @@ static void write_transfers(FILE *out, const struct timeline *timeline)
                   string(story_place(transfer->send_place)),
                   string(story_place(transfer->receive_place)),
                   transfer->collective ? transfer->collective->number : -1, transfer->step,
-                  transfer_begin(transfer));
+                  transfer_begin(transfer), transfer_thread(transfer, MOMENT_SEND),
+                  transfer_thread(transfer, MOMENT_RECEIVED));
         for (enum moment moment = 0; moment < MOMENT_COUNT; moment++)
             PUT_CELLS(out, transfer->times[moment], string(story_moment(transfer, moment)));
     }
@@ -129,9 +130,9 @@ static void write_transfers(FILE *out, const struct timeline *timeline)
 
     begin_table(out, "collectives", "$name $algorithm $communicator $calledBy root size begin");
     FOR_EACH(struct collective, collective, timeline->collectives)
-    PUT_CELLS(out, string(collective->name), string(collective->algorithm),
-              string(collective->communicator->name), string(story_place(collective->place)),
-              collective->root, collective->size, collective->begin);
+        PUT_CELLS(out, string(collective->name), string(collective->algorithm),
+                  string(collective->communicator->name), string(story_place(collective->place)),
+                  collective->root, collective->size, collective->begin);
     end_table(out);
 }
 
@@ -139,18 +140,18 @@ static void write_instants(FILE *out, const struct timeline *timeline)
 {
     begin_table(out, "depths", "rank time posted unexpected");
     FOR_EACH(struct queue_depths, depths, timeline->depths)
-    PUT_CELLS(out, depths->rank, depths->time, depths->posted, depths->unexpected);
+        PUT_CELLS(out, depths->rank, depths->time, depths->posted, depths->unexpected);
     end_table(out);
 
     begin_table(out, "marks", "rank time level $line");
     FOR_EACH(struct mark, mark, timeline->marks)
-    PUT_CELLS(out, mark->rank, mark->time, mark->level, string(mark->place->line));
+        PUT_CELLS(out, mark->rank, mark->time, mark->level, string(mark->place->line));
     end_table(out);
 
     begin_table(out, "unmatched", "rank time $postedBy $wanted");
     FOR_EACH(struct posted_receive, receive, timeline->unmatched_receives)
-    PUT_CELLS(out, receive->rank, receive->time, string(story_place(receive->place)),
-              string(story_wanted(receive)));
+        PUT_CELLS(out, receive->rank, receive->time, string(story_place(receive->place)),
+                  string(story_wanted(receive)));
     end_table(out);
 }
 

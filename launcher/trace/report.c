@@ -47,7 +47,7 @@ bool trace_report(const struct report_request *request)
 
     g_autoptr(GPtrArray) notices = story_notices(&timeline);
     FOR_EACH(char, notice, notices)
-    fprintf(messages, "mpiexec: %s\n", notice);
+        fprintf(messages, "mpiexec: %s\n", notice);
     if (request->form == TRACE_NONE)
         return true;
 

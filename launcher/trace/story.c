@@ -154,7 +154,7 @@ GPtrArray *story_notices(const struct timeline *timeline)
                              timeline->lanes[first_silent].recording.problem
                                  ?: "it did not reach MPI_Init, or its host was lost"));
     FOR_EACH(struct place_total, total, timeline->place_totals)
-    lacks_lines &= !total->place->has_line;
+        lacks_lines &= !total->place->has_line;
     if (lacks_lines)
         add(notices, "To see files and lines, compile with -g: mpicc -g ...");
     return notices;

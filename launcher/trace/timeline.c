@@ -384,6 +384,6 @@ void timeline_read(struct timeline *timeline, const struct report_request *reque
             timeline->link = recording_text(recording, recording->head->link);
     }
     FOR_EACH(struct mpi_call, call, timeline->calls)
-    if (call->unfinished)
-        call->end = timeline->lanes[call->rank].end;
+        if (call->unfinished)
+            call->end = timeline->lanes[call->rank].end;
 }

@@ -141,6 +141,7 @@ void timeline_analyse(struct timeline *timeline);
 
 /* When a message is first heard of, leaving aside the posting of its receive. */
 int64_t transfer_begin(const struct transfer *transfer);
+int transfer_thread(const struct transfer *transfer, enum moment moment);
 
 /* Sums over all of a rank's peers. */
 struct traffic lane_traffic(const struct timeline *timeline, int rank);

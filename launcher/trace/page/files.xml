@@ -2,5 +2,16 @@
 <gresources>
   <gresource prefix="/page">
     <file>page.html</file>
+    <file>page.css</file>
+    <file>data.js</file>
+    <file>text.js</file>
+    <file>view.js</file>
+    <file>lanes.js</file>
+    <file>arrows.js</file>
+    <file>queues.js</file>
+    <file>diagrams.js</file>
+    <file>details.js</file>
+    <file>summary.js</file>
+    <file>input.js</file>
   </gresource>
 </gresources>

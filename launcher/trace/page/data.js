@@ -1,0 +1,108 @@
+/* The trace as objects. page.c wrote it as tables; here each row becomes an object, and the indexes
+ * between them become references. Times are nanoseconds, and a time that is missing is NEVER. */
+"use strict";
+
+const NEVER = -1;
+
+/* In their usual order, as in timeline.h. */
+const MOMENTS = ["post", "send", "offer", "keep", "match", "accepted", "sent", "received"];
+const SENDER_MOMENTS = ["send", "offer", "accepted", "sent"];
+
+function readTable({columns, cells}, strings, type) {
+  const names = columns.split(" ").map(name => name.replace("$", ""));
+  const isText = columns.split(" ").map(name => name.startsWith("$"));
+  const blank = Object.fromEntries([...names, "type", "number"].map(name => [name, null]));
+  const rows = [];
+
+  for (let at = 0; at < cells.length; ) {
+    const row = {...blank, type, number: rows.length};
+
+    for (let i = 0; i < names.length; i++, at++)
+      row[names[i]] = isText[i] ? strings[cells[at]] : cells[at];
+    rows.push(row);
+  }
+  return rows;
+}
+
+function readTrace() {
+  const {format, version, strings, ...tables} =
+    JSON.parse(document.getElementById("trace").textContent);
+
+  return Object.fromEntries(
+    Object.entries(tables).map(([name, table]) => [name, readTable(table, strings, name)]));
+}
+
+const {job: [job], notices, lanes, traffic, calls, places, messages, collectives, depths, marks,
+       unmatched} = readTrace();
+
+const isStartOrEnd = call => /^MPI_(Init|Init_thread|Finalize)$/.test(call.name);
+
+/* Which colour a call has. */
+function familyOf(call) {
+  if (isStartOrEnd(call)) return "other";
+  if (/^MPI_(Wait|Test)/.test(call.name)) return "wait";
+  if (/^MPI_\w*(recv|probe)/i.test(call.name)) return "receive";
+  if (/^MPI_\w*send/i.test(call.name)) return "send";
+  return call.collective || /barrier|bcast|gather|scatter|reduce|alltoall|scan/i.test(call.name)
+    ? "collective" : "other";
+}
+
+for (const collective of collectives)
+  Object.assign(collective, {messages: [], end: collective.begin});
+for (const lane of lanes)
+  Object.assign(lane, {threads: [[]], depths: [], marks: []});
+
+for (const message of messages) {
+  message.end = message.received !== NEVER ? message.received
+                                           : Math.max(message.begin, message.keep, message.match);
+  message.collective = collectives[message.collective];
+  if (message.collective) {
+    message.collective.messages.push(message);
+    message.collective.end = Math.max(message.collective.end, message.end);
+  }
+}
+for (const call of calls) {
+  const threads = lanes[call.rank].threads;
+
+  call.end = call.begin + call.duration;
+  call.collective = collectives[call.collective];
+  call.latestMessage = messages[call.latestMessage];
+  call.family = familyOf(call);
+  while (threads.length <= call.thread) threads.push([]);
+  threads[call.thread].push(call);
+}
+for (const depth of depths) lanes[depth.rank].depths.push(depth);
+for (const mark of marks) lanes[mark.rank].marks.push(mark);
+
+/* What the buttons for "next" and "previous" go through. */
+const story = [...messages.filter(message => !message.collective), ...collectives]
+  .sort((a, b) => a.begin - b.begin);
+
+const most = (items, measure) => items.reduce((best, item) => Math.max(best, measure(item)), 0);
+const runEnd = most(lanes, lane => lane.end);
+
+/* The index of the first item that passes, given that all after it pass too. */
+function firstWhere(items, passes) {
+  let low = 0, high = items.length;
+
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/* What crossed between the two ranks of a message, each part from one moment to another. */
+function legsOf(message) {
+  const arrival = message.keep !== NEVER ? "keep" : "match";
+  const legs = message.protocol === "rendezvous"
+    ? [["offer", "send", arrival], ["accept", "match", "accepted"], ["data", "accepted", "received"]]
+    : [["envelope and data", "send", arrival]];
+
+  return legs.map(([name, leaves, arrives]) => ({name, leaves, arrives}))
+    .filter(leg => message[leg.leaves] !== NEVER && message[leg.arrives] !== NEVER);
+}
+
+const isAtSender = moment => SENDER_MOMENTS.includes(moment);
+const rankAt = (message, moment) => isAtSender(moment) ? message.from : message.to;

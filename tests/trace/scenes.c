@@ -1,0 +1,200 @@
+/* Small programs whose traces are known in advance. The first argument names one, and the second
+ * is its number, if it takes one. The tests find a call's line by the comment beside it. */
+#include <mpi.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { LARGE = 1 << 20, PAUSE_MICROSECONDS = 200 * 1000 };
+
+static int rank, size, number;
+static const char *word;
+static char data[LARGE];
+
+static void put(int bytes, int to, int tag)
+{
+    MPI_Send(data, bytes, MPI_BYTE, to, tag, MPI_COMM_WORLD); /* put */
+}
+
+static void get(int from, int tag)
+{
+    MPI_Recv(data, LARGE, MPI_BYTE, from, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* get */
+}
+
+/* Tag 1 is unexpected, tag 2 is large, tag 3 is synchronous, and tag 4 finds its receive posted. */
+static void protocols(void)
+{
+    MPI_Request request;
+
+    if (rank == 0) {
+        put(8, 1, 1);
+        put(LARGE, 1, 2);
+        MPI_Ssend(data, 4, MPI_BYTE, 1, 3, MPI_COMM_WORLD);
+        put(16, 1, 4);
+    } else {
+        get(0, 2);
+        get(0, 1);
+        MPI_Irecv(data + 4, 16, MPI_BYTE, 0, 4, MPI_COMM_WORLD, &request);
+        MPI_Recv(data, 4, MPI_BYTE, 0, 3, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
+}
+
+/* Rank 1 sends late with tag 1, and receives late with tag 2. */
+static void late(void)
+{
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0) {
+        get(1, 1);
+        put(LARGE, 1, 2);
+    } else {
+        usleep(PAUSE_MICROSECONDS);
+        put(8, 0, 1);
+        usleep(PAUSE_MICROSECONDS);
+        get(0, 2);
+    }
+}
+
+static void broadcast(void)
+{
+    MPI_Bcast(data, 100, MPI_BYTE, number, MPI_COMM_WORLD); /* broadcast */
+}
+
+/* The two halves reduce at once, with the same tags, and one of them does not block. */
+static void halves(void)
+{
+    MPI_Comm half;
+    MPI_Request request;
+    int sum;
+
+    MPI_Comm_split(MPI_COMM_WORLD, rank % 2, 0, &half);
+    MPI_Comm_set_name(half, rank % 2 ? "odd" : "even");
+    if (rank % 2) {
+        MPI_Ireduce(&rank, &sum, 1, MPI_INT, MPI_SUM, 0, half, &request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    } else {
+        MPI_Reduce(&rank, &sum, 1, MPI_INT, MPI_SUM, 0, half);
+    }
+    MPI_Comm_free(&half);
+}
+
+static void ring(void)
+{
+    for (int lap = 0; lap < number; lap++)
+        MPI_Sendrecv(data, 8, MPI_BYTE, (rank + 1) % size, lap, data + 8, 8, MPI_BYTE,
+                     (rank + size - 1) % size, lap, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
+/* All of the messages wait in the unexpected queue until the last has come. */
+static void pile(void)
+{
+    for (int tag = 0; tag < number; tag++)
+        if (rank == 0)
+            put(8, 1, tag);
+        else
+            get(0, number - 1 - tag);
+}
+
+static void deadlock(void)
+{
+    if (rank == 0)
+        put(8, 1, 1);
+    get(1 - rank, 0);
+}
+
+/* Rank 1 dies of the signal with that number. */
+static void crash(void)
+{
+    if (rank == 0) {
+        put(8, 1, 1);
+        get(1, 2);
+    } else {
+        get(0, 1);
+        raise(number);
+    }
+}
+
+/* Of the tags 1 to 3, only 2 is sent while recording is off. */
+static void pcontrol(void)
+{
+    for (int tag = 1; tag <= 3; tag++) {
+        MPI_Pcontrol(tag != 2);
+        MPI_Ssend(data, 0, MPI_BYTE, MPI_PROC_NULL, 0, MPI_COMM_WORLD);
+        if (rank == 0)
+            MPI_Ssend(data, 8, MPI_BYTE, 1, tag, MPI_COMM_WORLD);
+        else
+            get(0, tag);
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+    MPI_Pcontrol(7); /* mark */
+}
+
+static void polling(void)
+{
+    int found;
+
+    for (int i = 0; i < number; i++)
+        MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+}
+
+static void named(void)
+{
+    MPI_Comm_set_name(MPI_COMM_WORLD, word);
+    if (rank == 0)
+        put(8, 1, 5);
+    else
+        get(0, 5);
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+static void *exchange(void *tag)
+{
+    int sent = 0, received;
+
+    for (int i = 0; i < number; i++)
+        MPI_Sendrecv(&sent, 1, MPI_INT, 1 - rank, *(int *)tag, &received, 1, MPI_INT, 1 - rank,
+                     *(int *)tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return NULL;
+}
+
+static void threads(void)
+{
+    int tags[] = {1, 2};
+    pthread_t other;
+
+    pthread_create(&other, NULL, exchange, &tags[0]);
+    exchange(&tags[1]);
+    pthread_join(other, NULL);
+}
+
+static const struct {
+    const char *name;
+    void (*play)(void);
+} scenes[] = {
+    {"protocols", protocols}, {"late", late},       {"broadcast", broadcast}, {"halves", halves},
+    {"ring", ring},           {"pile", pile},       {"deadlock", deadlock},   {"crash", crash},
+    {"pcontrol", pcontrol},   {"polling", polling}, {"named", named},         {"threads", threads},
+};
+
+int main(int argc, char **argv)
+{
+    size_t scene = 0;
+    int provided;
+
+    while (strcmp(argv[1], scenes[scene].name) != 0)
+        if (++scene == sizeof scenes / sizeof *scenes)
+            return 2;
+    word = argc > 2 ? argv[2] : "";
+    number = (int)strtol(word, NULL, 10);
+    MPI_Init_thread(&argc, &argv,
+                    scenes[scene].play == threads ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE,
+                    &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    scenes[scene].play();
+    MPI_Finalize();
+    return 0;
+}
