@@ -14,8 +14,8 @@ static const struct command {
 } commands[] = {
     {"bench", bench_main, "measure latency, bandwidth and collectives"},
     {"scale", scale_main, "time a program on more and more ranks"},
-    {"explain", NULL, "print and draw the rounds of a collective, and predict its time"},
-    {"info", NULL, "list the transports, algorithms and settings"},
+    {"explain", explain_main, "print and draw the rounds of a collective, and predict its time"},
+    {"info", info_main, "list the transports, algorithms and settings"},
     {0},
 };
 
@@ -41,7 +41,7 @@ static int run(int argc, char **argv)
         return EXIT_SUCCESS;
     }
     for (const struct command *command = commands; command->name; command++) {
-        if (command->run && strcmp(argv[0], command->name) == 0) {
+        if (strcmp(argv[0], command->name) == 0) {
             snprintf(full_name, sizeof full_name, "glass %s", command->name);
             argv[0] = program_invocation_name = full_name;
             return command->run(argc, argv);

@@ -1,10 +1,8 @@
 # Each folder adds its files and libraries.
-glass_sources = files('main.c')
+glass_sources = files('info.c', 'main.c')
 glass_dependencies = [dependency('glib-2.0'), dependency('jansson')]
 foreach folder : ['lab', 'bench', 'scale', 'explain']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 # `glass bench` must measure the shared library that programs use, so that comes first and supplies
@@ -18,3 +16,4 @@ executable(
   install: true,
   install_rpath: app_rpath,
 )
+install_man('../../docs/man/glass.1')

@@ -113,7 +113,8 @@ static void assign_times(const struct loggp *model, struct rank *from, struct ra
     from->out_free = delivery->sent + spacing;
     from->last_byte_out = delivery->sent + model->overhead + streaming;
 
-    double first_byte_in = later(delivery->sent + model->overhead + model->latency, to->inward_free);
+    double first_byte_in =
+        later(delivery->sent + model->overhead + model->latency, to->inward_free);
     to->inward_free = first_byte_in + spacing;
     delivery->received = to->clock = later(to->clock, first_byte_in + streaming) + model->overhead;
 }

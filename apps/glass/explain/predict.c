@@ -15,7 +15,8 @@ double predict_collective(const char *collective, const char *algorithm, int ran
 
     if (algorithm && !problem)
         scenario.algorithm = find_algorithm(scenario.collective, algorithm, &problem);
-    if (problem || ranks < 1 || ranks > MOST_RANKS || bytes < 0 || bytes > MOST_BYTES) {
+    if (problem || ranks < 1 || ranks > MOST_RANKS || bytes < 0 || bytes > MOST_BYTES ||
+        (algorithm && !can_run(scenario.algorithm, &scenario))) {
         free(problem);
         return NAN;
     }
@@ -24,8 +25,7 @@ double predict_collective(const char *collective, const char *algorithm, int ran
     if (!script)
         return NAN;
 
-    bool as_asked = !algorithm || script->scenario.algorithm == scenario.algorithm;
-    double seconds = as_asked ? script_play(script, model, NULL, NULL) : NAN;
+    double seconds = script_play(script, model, NULL, NULL);
     script_free(script);
     return seconds;
 }

@@ -5,7 +5,8 @@
 #include <stdint.h>
 
 /* In seconds. A lone message of n bytes takes o + L + n * G + o. Messages from one rank, or to one,
- * are max(o, g) + n * G apart. One above the eager limit first needs a handshake, 2 * (L + 2 * o). */
+ * are max(o, g) + n * G apart. One above the eager limit first needs a handshake, 2 * (L + 2 * o).
+ */
 struct loggp {
     double latency;      /* L: on the wire */
     double overhead;     /* o: of the processor's time, at each end of a message */

@@ -19,6 +19,15 @@ struct recorder {
     int latest_size;
 };
 
+bool can_run(const struct algorithm *algorithm, const struct scenario *scenario)
+{
+    enum trait traits = EQUAL_BLOCKS | COMMUTATIVE | SEPARATE_BUFFERS;
+
+    if (scenario->hosts > 1 && scenario->hosts < scenario->ranks)
+        traits |= SEVERAL_HOSTS | HOSTS_IN_ORDER | HOST_BY_HOST;
+    return !(algorithm->needs & ~traits);
+}
+
 bool has_root(enum collective collective)
 {
     return collective == COLL_BCAST || collective == COLL_GATHER || collective == COLL_SCATTER ||
@@ -157,11 +166,10 @@ static bool record_ranks(struct recorder *recorder, struct comm *comm)
         if (!is_on_course(recorder, comm->rank + 1))
             return false;
     }
-    script->scenario.algorithm = recorder->work.algorithm;
     return true;
 }
 
-struct script *script_record(const struct scenario *scenario)
+struct script *script_record(struct scenario *scenario)
 {
     struct script *script = allocate_array(1, sizeof *script);
     struct recorder recorder = {{.record = record, .imaginary = true}, .script = script};
@@ -173,6 +181,7 @@ struct script *script_record(const struct scenario *scenario)
     imagine_job(scenario, &world);
 
     bool fits = record_ranks(&recorder, &comm);
+    scenario->algorithm = script->scenario.algorithm = recorder.work.algorithm;
     free(comm.hosts);
     free(world.world_ranks);
     free(job.host_of);

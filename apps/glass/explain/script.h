@@ -33,10 +33,13 @@ struct script {
     int size_count;
 };
 
-/* NULL if it is too large. An algorithm whose needs the scenario does not meet is passed over, as
- * in a real job. */
-struct script *script_record(const struct scenario *scenario);
+/* NULL if it is too large. Either way, it leaves in the scenario the algorithm that ran: one whose
+ * needs are not met is passed over, as in a real job. */
+struct script *script_record(struct scenario *scenario);
 void script_free(struct script *script);
+
+/* Whether the scenario meets the algorithm's needs. */
+bool can_run(const struct algorithm *algorithm, const struct scenario *scenario);
 
 bool has_root(enum collective collective);
 
