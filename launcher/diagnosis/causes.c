@@ -78,7 +78,9 @@ static void print_cycle(void)
 
     for (int rank = 0; rank < job_size() && start < 0; rank++)
         start = find_cycle(rank, path, &length, visited);
-    if (start >= 0)
+    if (start >= 0 && length - start == 1)
+        fprintf(output_messages(), "rank %d waits for itself.\n", path[start]);
+    else if (start >= 0)
         describe_cycle(path + start, length - start);
     free(path);
     free(visited);

@@ -17,7 +17,7 @@
 #include <string.h>
 
 /* A rank that is asleep in MPI answers at once. The others are signalled, but only after a moment,
- * since a signal cuts a sleep() short and might change what the rest are waiting for. */
+ * since a signal can cut a wait short and so change what the rest are waiting for. */
 static const double NUDGE_SECONDS = 0.1;
 enum { MOST_NUDGES = 6 };
 

@@ -63,6 +63,13 @@ static struct state silent(int rank)
     return (struct state){format_text("%s", why), format_text("%s", ""), format_text("%s", "")};
 }
 
+/* A loop of tests does not say what it waits for, but its queues do. */
+static bool is_polling(const struct account *account)
+{
+    return account->call && account->queues.count > 0 &&
+           (starts_with(account->call, "MPI_Test") || strcmp(account->call, "MPI_Iprobe") == 0);
+}
+
 static struct state state_of(int rank, bool with_queues, bool relative)
 {
     const struct account *account = &accounts[rank];
@@ -79,7 +86,7 @@ static struct state state_of(int rank, bool with_queues, bool relative)
     } else {
         state = outside_mpi(rank);
     }
-    if (with_queues) {
+    if (with_queues || is_polling(account)) {
         char *entries = join(&account->queues, "        ", "\n        ", "\n", relative),
              *above = state.below;
         state.below = format_text("%s      queues: %s\n%s", above,

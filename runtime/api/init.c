@@ -2,6 +2,7 @@
 #include "api/api.h"
 
 #include "base/clock.h"
+#include "base/crash.h"
 #include "base/job.h"
 #include "base/lock.h"
 #include "coll/coll.h"
@@ -68,6 +69,7 @@ int MPI_Finalize(void)
     if (call_ok()) {
         p2p_close();
         job_leave();
+        crash_allow_exit();
         enter_phase(FINALIZED);
     }
     return end_call();

@@ -4,6 +4,9 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
+
+static pid_t must_not_exit; /* a child that the rank forks may */
 
 static void on_crash(int signal_number)
 {
@@ -14,6 +17,17 @@ static void on_crash(int signal_number)
     raise(signal_number); /* SA_RESETHAND has brought back the default action */
 }
 
+__attribute__((destructor)) static void on_exit_of_process(void)
+{
+    if (must_not_exit == getpid())
+        control_say_failing();
+}
+
+void crash_allow_exit(void)
+{
+    must_not_exit = 0;
+}
+
 void crash_watch(void)
 {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
@@ -21,6 +35,7 @@ void crash_watch(void)
     struct sigaction ours = {.sa_handler = on_crash, .sa_flags = SA_RESETHAND | SA_ONSTACK}, theirs;
     stack_t stack;
 
+    must_not_exit = getpid();
     if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE)
         sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)

@@ -39,15 +39,6 @@ static inline void list_append(struct link *head, struct link *link)
     head->previous = link;
 }
 
-/* Moves every member of `other`, which must have some, and leaves its head unusable. */
-static inline void list_append_all(struct link *head, struct link *other)
-{
-    other->next->previous = head->previous;
-    other->previous->next = head;
-    head->previous->next = other->next;
-    head->previous = other->previous;
-}
-
 static inline void list_remove(struct link *link)
 {
     link->previous->next = link->next;

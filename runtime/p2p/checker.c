@@ -5,6 +5,7 @@
 #include "p2p/checker.h"
 
 #include "base/control.h"
+#include "base/memory.h"
 #include "base/settings.h"
 #include "base/speed.h"
 #include "p2p/receive.h"
@@ -100,21 +101,37 @@ SLOW_PATH void checker_on_match(const struct receive *receive, const struct arri
 /* A list of leftovers of one kind, which ends the job if it has any. */
 struct leftovers {
     const char *headline;
-    int count;
+    int count, listed;
+    const void *callers[MOST_LISTED];
 };
 
-static bool add_leftover(struct leftovers *list)
+/* Says whether to list it: of those that a loop has made, one is enough. */
+static bool add_leftover(struct leftovers *list, const void *caller)
 {
-    if (list->count == 0)
+    if (list->count++ == 0)
         mistake_begin("%s", list->headline);
-    return list->count++ < MOST_LISTED;
+    for (int i = 0; i < list->listed; i++)
+        if (list->callers[i] == caller)
+            return false;
+    if (list->listed == MOST_LISTED)
+        return false;
+    list->callers[list->listed++] = caller;
+    return true;
+}
+
+static void end_if_any(const struct leftovers *list, const char *advice)
+{
+    if (list->count > list->listed)
+        mistake_end(format_text("There are %d in all. %s", list->count, advice));
+    if (list->count > 0)
+        mistake_end(advice);
 }
 
 static void list_request(void *target, void *list)
 {
     const struct request *request = target;
 
-    if (request->active && add_leftover(list))
+    if (request->active && add_leftover(list, request->origin.caller))
         mistake_party(job.rank, request->origin, " was started, and never waited for");
 }
 
@@ -127,7 +144,7 @@ static void list_message(void *target, void *list)
         return;
 
     struct send_note note = read_note(message->data);
-    if (add_leftover(list))
+    if (add_leftover(list, caller_of(&message->arrival.header)))
         name_sender(&message->arrival, &note);
 }
 
@@ -135,19 +152,18 @@ static void list_object(void *target, void *list)
 {
     const struct object *object = target;
 
-    if (add_leftover(list))
+    if (add_leftover(list, object->origin.caller))
         mistake_party(job.rank, object->origin, " made a %s that is never freed",
                       object->kind == KIND_COMM ? "communicator" : "datatype");
 }
 
 void checker_before_finalize(void)
 {
-    struct leftovers requests = {"a request was not completed before MPI_Finalize", 0};
+    struct leftovers requests = {.headline = "a request was not completed before MPI_Finalize"};
 
     handle_visit(KIND_REQUEST, list_request, &requests);
-    if (requests.count > 0)
-        mistake_end("Every request needs an MPI_Wait, or an MPI_Test that succeeds. Was its "
-                    "variable reused?");
+    end_if_any(&requests, "Every request needs an MPI_Wait, or an MPI_Test that succeeds. Was its "
+                          "variable reused?");
 
     /* Our offers must be out before we say that we are done, for their receivers to find them. */
     struct waiter waiter = {0};
@@ -157,23 +173,22 @@ void checker_before_finalize(void)
 
 void checker_after_finalize(void)
 {
-    struct leftovers messages = {"a message was never received", 0};
-    struct leftovers objects = {"some objects were not freed before MPI_Finalize", 0};
+    struct leftovers messages = {.headline = "a message was never received"};
+    struct leftovers objects = {.headline = "some objects were not freed before MPI_Finalize"};
 
     while (progress_drain())
         continue;
     LIST_FOR_EACH(link, match_unexpected_queue())
         list_message(CONTAINER(link, struct message, queued.arrival), &messages);
     handle_visit(KIND_MESSAGE, list_message, &messages);
-    if (messages.count > 0) {
+    if (messages.count > 0)
         mistake_party(job.rank, this_call.site, " without having received it");
-        mistake_end("Is a receive missing, or does it name another source, tag or communicator?");
-    }
+    end_if_any(&messages,
+               "Is a receive missing, or does it name another source, tag or communicator?");
 
     if (!setting_is_on(SETTING_CHECK_LEAKS))
         return;
     handle_visit(KIND_COMM, list_object, &objects);
     handle_visit(KIND_DATATYPE, list_object, &objects);
-    if (objects.count > 0)
-        mistake_end("Free them with MPI_Comm_free and MPI_Type_free.");
+    end_if_any(&objects, "Free them with MPI_Comm_free and MPI_Type_free.");
 }

@@ -125,8 +125,11 @@ static struct near_miss miss_of_collective(const struct message *message, struct
     if (is_collective(wanted.context))
         return (struct near_miss){"that is part of another collective",
                                   "Do all ranks call the same ones, in the same order?"};
-    return (struct near_miss){"that is part of a collective",
-                              "No receive can take that: every rank must call the collective."};
+    return (struct near_miss){
+        "that is part of a collective",
+        checking ? "No receive can take that, and with --check no rank leaves a collective until "
+                   "all have called it, as MPI allows."
+                 : "No receive can take that: every rank must call the collective."};
 }
 
 /* Between a send and a receive, a miss is near if just one thing differs. */

@@ -14,6 +14,7 @@
 #include "base/crash.h"
 #include "base/lock.h"
 #include "base/memory.h"
+#include "base/resume.h"
 #include "base/speed.h"
 #include "p2p/describe.h"
 #include "p2p/peer.h"
@@ -37,21 +38,23 @@ static bool job_is_ending;
 
 /* Outside MPI the queues are at rest, and can be read even from a handler. Inside, the waiting loop
  * will answer; in case it is long in coming, say at least where we are. */
-static void on_question(int signal_number)
+static void on_question(int signal_number, siginfo_t *unused, void *context)
 {
     int saved_errno = errno;
+    bool is_at_rest = !this_call.inside && gettid() == only_caller;
 
-    (void)signal_number;
-    if (this_call.inside || gettid() != only_caller) {
+    (void)unused;
+    if (is_at_rest) {
+        stall_answer(NULL);
+    } else {
         stall_question_waits = true;
         control_say_objects();
         control_say_call();
-    } else {
-        stall_answer(NULL);
-        /* The signal may have cut a sleep short. Do not run on from there just before the end. */
-        if (job_is_ending)
-            poll(NULL, 0, WAIT_FOR_THE_END_MS);
     }
+    /* The signal may have cut some other wait short. Do not run on from there just before the end.
+     */
+    if (!resume_sleep(signal_number, context) && is_at_rest && job_is_ending)
+        poll(NULL, 0, WAIT_FOR_THE_END_MS);
     errno = saved_errno;
 }
 
@@ -62,15 +65,15 @@ void stall_expect_threads(void)
 
 void stall_open(void)
 {
-    struct sigaction theirs;
+    struct sigaction ours = {.sa_sigaction = on_question, .sa_flags = SA_SIGINFO | SA_RESTART},
+                     theirs;
 
     if (control_socket() < 0)
         return;
     only_caller = gettid();
     crash_watch();
     if (sigaction(SIGURG, NULL, &theirs) == 0 && theirs.sa_handler == SIG_DFL)
-        sigaction(SIGURG, &(struct sigaction){.sa_handler = on_question, .sa_flags = SA_RESTART},
-                  NULL);
+        sigaction(SIGURG, &ours, NULL);
     control_say("hello");
 }
 

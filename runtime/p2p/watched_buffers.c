@@ -1,23 +1,28 @@
 /* The checks on buffers: while MPI writes one, nothing else may use it, and while MPI reads one, it
- * must not change. */
+ * must not change.
+ *
+ * A buffer in flight is indexed by its span, gaps and all. Only when two spans meet, as those of a
+ * matrix's columns do, are they broken into their runs. */
 #include "base/job.h"
 #include "base/memory.h"
 #include "base/speed.h"
 #include "p2p/checker.h"
-#include "p2p/stretches.h"
-
-/* Buffers that interleave, as the columns of a matrix do, are slow to tell apart. So a new one is
- * compared with only so many of those in its stretch. */
-enum { MOST_COMPARED = 128 };
+#include "p2p/intervals.h"
 
 struct watch {
-    struct link in_stretch;
     struct watch *next; /* of the same request */
     const struct request *request;
     struct buffer data;
-    bool is_written, is_in_flight;
+    bool is_written;
     uint64_t checksum; /* if it is only read */
+
+    /* While it is in flight, and else none. */
+    struct interval *parts;
+    int64_t part_count;
+    bool is_exact; /* the parts have no gaps in them */
 };
+
+static struct interval *being_read, *being_written;
 
 /* Each step is one-to-one, so a change to any single word changes the result. */
 static uint64_t checksum_of(struct buffer data)
@@ -60,7 +65,8 @@ static _Noreturn void report_clash(const struct watch *first, const struct watch
         advice = "Give each its own buffer, or complete the first before starting the second.";
     } else if (first->is_written && second->is_written) {
         mistake_begin("two blocks of a collective's receive buffer overlap");
-        advice = "Does each displacement leave room for the blocks before it?";
+        advice = "Does each displacement leave room for the blocks before it? In the v forms it "
+                 "counts elements, and in the w forms bytes.";
     } else {
         mistake_begin("the send and receive buffers of one call overlap");
         advice = "Is each buffer as long as the counts say? To use one for both there is "
@@ -71,17 +77,72 @@ static _Noreturn void report_clash(const struct watch *first, const struct watch
     mistake_end(advice);
 }
 
+static struct interval **index_of(const struct watch *watch)
+{
+    return watch->is_written ? &being_written : &being_read;
+}
+
+static void enter_index(struct watch *watch, struct footprint list)
+{
+    watch->parts = allocate(list.count * sizeof *watch->parts);
+    watch->part_count = list.count;
+    for (int64_t i = 0; i < list.count; i++) {
+        watch->parts[i] = (struct interval){.span = list.runs[i], .owner = watch};
+        intervals_add(index_of(watch), &watch->parts[i]);
+    }
+}
+
+static void leave_index(struct watch *watch)
+{
+    for (int64_t i = 0; i < watch->part_count; i++)
+        intervals_remove(index_of(watch), &watch->parts[i]);
+    free(watch->parts);
+    watch->parts = NULL;
+}
+
+static void break_into_runs(struct watch *watch)
+{
+    struct footprint list = buffer_footprint(watch->data);
+
+    leave_index(watch);
+    enter_index(watch, list);
+    watch->is_exact = true;
+    free(list.runs);
+}
+
+/* A buffer in flight that may not share `span` with this one, and yet has a byte of it. */
+static struct watch *find_rival(const struct watch *watch, struct bounds span)
+{
+    for (;;) {
+        struct interval *found = intervals_find(being_written, span);
+        if (!found && watch->is_written)
+            found = intervals_find(being_read, span);
+
+        struct watch *rival = found ? found->owner : NULL;
+        if (!rival || rival->is_exact)
+            return rival;
+        break_into_runs(rival);
+    }
+}
+
 static void take_off(struct watch *watch)
 {
-    const struct link *near = stretch_join(&watch->in_stretch, buffer_span(watch->data));
-    const struct link *link = watch->in_stretch.previous;
+    struct bounds span = buffer_span(watch->data);
+    bool is_near_another = find_rival(watch, span);
 
-    for (int i = 0; i < MOST_COMPARED && link != near; i++, link = link->previous) {
-        const struct watch *other = CONTAINER(link, struct watch, in_stretch);
-        if ((watch->is_written || other->is_written) && buffers_intersect(watch->data, other->data))
-            report_clash(other, watch);
+    watch->is_exact = is_near_another || buffer_is_contiguous(watch->data);
+    if (is_near_another) {
+        struct footprint list = buffer_footprint(watch->data);
+        const struct watch *rival;
+
+        for (int64_t i = 0; i < list.count; i++)
+            if ((rival = find_rival(watch, list.runs[i])))
+                report_clash(rival, watch);
+        enter_index(watch, list);
+        free(list.runs);
+    } else {
+        enter_index(watch, (struct footprint){&span, 1});
     }
-    watch->is_in_flight = true;
     if (!watch->is_written)
         watch->checksum = checksum_of(watch->data);
 }
@@ -94,8 +155,7 @@ static void land(struct watch *watch, bool has_completed)
         mistake_party(job.rank, this_call.site, " finds it different");
         mistake_end("Leave the buffer alone until the request has been completed.");
     }
-    stretch_leave(&watch->in_stretch, buffer_span(watch->data));
-    watch->is_in_flight = false;
+    leave_index(watch);
 }
 
 SLOW_PATH void checker_declare(struct request *request, struct buffer data, bool is_written)
@@ -131,7 +191,7 @@ SLOW_PATH void checker_watch(struct request *request, struct buffer data, struct
 SLOW_PATH void checker_unwatch(struct request *request, bool has_completed)
 {
     for (struct watch *watch = request->watch; watch; watch = watch->next)
-        if (watch->is_in_flight)
+        if (watch->parts)
             land(watch, has_completed);
     if (has_completed && request->persistent)
         return; /* it may be started again */

@@ -7,11 +7,6 @@
 
 enum { MOST_RUNS = 1 << 16 };
 
-struct run_list {
-    struct bounds *runs; /* addresses, in ascending order */
-    int64_t count;
-};
-
 static int by_start(const void *a, const void *b)
 {
     const struct bounds *left = a, *right = b;
@@ -19,10 +14,10 @@ static int by_start(const void *a, const void *b)
     return (left->low > right->low) - (left->low < right->low);
 }
 
-static struct run_list list_runs(struct buffer buffer)
+struct footprint buffer_footprint(struct buffer buffer)
 {
     int64_t capacity = smaller(buffer_size(buffer), MOST_RUNS);
-    struct run_list list = {allocate(capacity * sizeof *list.runs), 0};
+    struct footprint list = {allocate(capacity * sizeof *list.runs), 0};
     struct walk walk;
     struct runs runs;
 
@@ -47,7 +42,7 @@ bool buffer_overlaps(struct buffer buffer)
     if (buffer_size(buffer) == 0 || (buffer.count == 1 && type->ascending))
         return false;
 
-    struct run_list list = list_runs(buffer);
+    struct footprint list = buffer_footprint(buffer);
     bool overlaps = false;
 
     for (int64_t i = 1; i < list.count && !overlaps; i++)
@@ -76,7 +71,7 @@ bool buffers_intersect(struct buffer a, struct buffer b)
     if (buffer_is_contiguous(a) && buffer_is_contiguous(b))
         return true;
 
-    struct run_list left = list_runs(a), right = list_runs(b);
+    struct footprint left = buffer_footprint(a), right = buffer_footprint(b);
     int64_t i = 0, j = 0;
 
     while (i < left.count && j < right.count && !meet(left.runs[i], right.runs[j]))
