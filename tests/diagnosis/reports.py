@@ -1,0 +1,33 @@
+"""What the tests of reports share."""
+
+import re
+from pathlib import Path
+
+HANGS, MISTAKES, CORRECT = (
+    Path(__file__).with_name(f"{name}.c") for name in ("hangs", "mistakes", "correct")
+)
+SEND = r"MPI_(\w*[sS]end|Bcast)\("
+
+
+def source_at(place):
+    name, line = place.split(":")
+    return Path(__file__).with_name(name).read_text().splitlines()[int(line) - 1].strip()
+
+
+def lines_of(report):
+    """The report's lines with their places taken out, once each is found to hold the call named."""
+    lines = []
+    for line in report.splitlines():
+        if place := re.search(r"\w+\.[ch]:\d+", line):
+            source = source_at(place[0])
+            if "sent at" in line:
+                assert re.search(SEND, source), line
+            elif "outside MPI" not in line:
+                assert re.search(r"MPI_\w+", line)[0] + "(" in source, line
+        line = re.sub(r"\w+\.[ch]:\d+", "PLACE", re.sub(r" at 0x\w+", "", line))
+        lines.append(" ".join(line.split()))
+    return lines
+
+
+def places_outside_mpi(report):
+    return [source_at(place) for place in re.findall(r"outside MPI +at (\S+)", report)]
