@@ -19,7 +19,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-enum { NAP_NANOSECONDS = 1000 * 1000 };
+enum { NAP_NANOSECONDS = 1000 * 1000, COMPLETIONS_AT_ONCE = 32 };
 
 _Static_assert(sizeof((struct slot){0}.scratch) >= sizeof(struct fi_context2), "see FI_CONTEXT2");
 
@@ -62,15 +62,15 @@ static void open_completions(void)
     poller = epoll_create1(EPOLL_CLOEXEC);
     alarm_clock = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
     watch(alarm_clock);
-    can_wake_us = fi_cq_open(provider.domain, &attributes, &completions, NULL) == 0;
-    if (can_wake_us) {
-        check(fi_control(&completions->fid, FI_GETWAIT, &bell), "get a descriptor to sleep on");
-        watch(bell);
+    if (fi_cq_open(provider.domain, &attributes, &completions, NULL) == 0) {
+        can_wake_us = fi_control(&completions->fid, FI_GETWAIT, &bell) == 0;
     } else {
         attributes.wait_obj = FI_WAIT_NONE;
         check(fi_cq_open(provider.domain, &attributes, &completions, NULL),
               "open a completion queue");
     }
+    if (can_wake_us)
+        watch(bell);
 }
 
 int device_open(const char *option, int depth, struct card *card)
@@ -118,9 +118,10 @@ size_t device_max_write(void)
     return smaller(provider.info->ep_attr->max_msg_size >> 1, INT32_MAX) << 1;
 }
 
-bool device_locks_memory(void)
+/* A provider with neither rule locks nothing. Others do not say what they need, and get half. */
+size_t device_max_registered(void)
 {
-    return has_rule(FI_MR_LOCAL | FI_MR_ALLOCATED);
+    return has_rule(FI_MR_LOCAL | FI_MR_ALLOCATED) ? lock_limit / 2 : SIZE_MAX;
 }
 
 /* Where the choice is ours, the key is all that keeps a stranger from writing to the memory. */
@@ -242,20 +243,27 @@ static struct slot *take_failure(void)
     return slot;
 }
 
+/* Each read also drives the provider, often with a system call, so it takes several completions. */
 struct slot *device_poll(void)
 {
-    struct fi_cq_msg_entry completion;
-    ssize_t count = fi_cq_read(completions, &completion, 1);
+    static struct fi_cq_msg_entry batch[COMPLETIONS_AT_ONCE];
+    static ssize_t next, end;
 
-    if (count == -FI_EAGAIN)
-        return NULL;
-    if (count == -FI_EAVAIL)
-        return take_failure();
-    check(count, "read the completion queue");
+    if (next == end) {
+        ssize_t count = fi_cq_read(completions, batch, COMPLETIONS_AT_ONCE);
+        if (count == -FI_EAGAIN || count == 0)
+            return NULL;
+        if (count == -FI_EAVAIL)
+            return take_failure();
+        check(count, "read the completion queue");
+        next = 0;
+        end = count;
+    }
 
-    struct slot *slot = completion.op_context;
+    const struct fi_cq_msg_entry *completion = &batch[next++];
+    struct slot *slot = completion->op_context;
     if (slot->use == SLOT_RECEIVE)
-        slot->length = completion.len;
+        slot->length = completion->len;
     return slot;
 }
 

@@ -2,17 +2,29 @@
 
 #include "base/job.h"
 #include "base/memory.h"
+#include "transports/rdma/plugin.h"
 #include "transports/tcp/address.h"
 
 #include <netdb.h>
 #include <rdma/fi_domain.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { API_VERSION = FI_VERSION(1, 11), MIN_UNIVERSE = 16 };
 
+/* Over verbs, libfabric's RxM layer locks two pools of 1024 buffers, and 128 more for each peer, of
+ * some 17 KiB each: far more than an ordinary user may. It should have no more than half. */
+static bool rxm_would_lock_too_much(const char *name)
+{
+    bool may_be_verbs =
+        name ? strcasestr(name, "verbs") != NULL : access("/dev/infiniband", X_OK) == 0;
+
+    return may_be_verbs && (2 * 1024 + 128 * (size_t)job.size) * (17 << 10) > lock_limit / 2;
+}
+
 /* libfabric takes these from the environment alone. What the user has set stands. */
-static void set_defaults(void)
+static void set_defaults(const char *name)
 {
     char *universe = format_text("%d", (int)larger(job.size, MIN_UNIVERSE));
 
@@ -20,6 +32,11 @@ static void set_defaults(void)
     setenv("FI_UNIVERSE_SIZE", universe, false);
     /* A cache of registrations has to patch munmap to stay right. */
     setenv("FI_MR_CACHE_MAX_COUNT", "0", false);
+    if (rxm_would_lock_too_much(name)) {
+        setenv("FI_OFI_RXM_BUFFER_SIZE", "1024", false);
+        setenv("FI_OFI_RXM_USE_SRX", "1", false);
+        setenv("FI_OFI_RXM_MSG_RX_SIZE", "512", false);
+    }
     free(universe);
 }
 
@@ -116,7 +133,7 @@ struct provider provider_open(const char *name)
     struct provider provider;
     int error = 0;
 
-    set_defaults();
+    set_defaults(name);
 
     struct fi_info *suitable = list_suitable(name), *each = suitable;
     while (each && (!is_first_of_its_provider(each, suitable) ||

@@ -11,36 +11,22 @@
 #include "transports/rdma/device.h"
 
 #include <string.h>
-#include <sys/resource.h>
 
 enum {
     MIN_PUT = 32 << 10, /* below this, copying twice is cheaper than registering twice */
     MAX_PIECE = 1 << 20,
     PIECES_AT_ONCE = 4, /* so that one is registered while others travel */
-
-    /* The device locks its own queues too, some of them only when a peer is first used. */
-    QUEUE_BYTES = 256 << 10,
-    QUEUE_BYTES_PER_PEER = 16 << 10,
 };
 
 static size_t pinned_bytes;
-
-static bool has_room_to_lock(size_t length)
-{
-    struct rlimit limit;
-
-    getrlimit(RLIMIT_MEMLOCK, &limit);
-    return slot_memory.length + QUEUE_BYTES + (size_t)job.size * QUEUE_BYTES_PER_PEER +
-               pinned_bytes + length <=
-           limit.rlim_cur;
-}
 
 static bool pin(struct registration *registration, const void *memory, size_t length,
                 enum access access)
 {
     struct registration wanted = {.memory = (void *)memory, .length = length};
 
-    if ((device_locks_memory() && !has_room_to_lock(length)) || !device_register(&wanted, access))
+    if (slot_memory.length + pinned_bytes + length > device_max_registered() ||
+        !device_register(&wanted, access))
         return false;
     *registration = wanted;
     pinned_bytes += length;

@@ -16,7 +16,10 @@ int device_open(const char *option, int depth, struct card *card);
 void device_close(struct registration *slot_memory);
 
 size_t device_max_write(void);
-bool device_locks_memory(void); /* what is registered counts against `ulimit -l` */
+
+/* What we may have registered at one time. Of `lock_limit`, the device keeps back what it will need
+ * for itself, since it cannot do without, and takes some only when a peer is first used. */
+size_t device_max_registered(void);
 
 enum access { ACCESS_SLOTS, ACCESS_SOURCE, ACCESS_TARGET /* peers may write there */ };
 

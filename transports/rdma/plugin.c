@@ -4,8 +4,10 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/resource.h>
 
 const struct services *library;
+size_t lock_limit;
 
 /* With these two, code that was written for the library works in a plug-in too. */
 struct job job;
@@ -23,8 +25,12 @@ _Noreturn void job_fail(const char *format, ...)
 
 int plugin_open(const struct services *services, const char *option)
 {
+    struct rlimit limit;
+
     library = services;
     job = *services->job;
+    getrlimit(RLIMIT_MEMLOCK, &limit);
+    lock_limit = limit.rlim_cur;
 
     int descriptor = device_open(option, channels_open(), &own_card);
     slots_open();

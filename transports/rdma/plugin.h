@@ -6,6 +6,7 @@
 #include "transports/rdma/channel.h"
 
 extern const struct services *library;
+extern size_t lock_limit; /* `ulimit -l`, in bytes */
 
 int plugin_open(const struct services *services, const char *option);
 void plugin_close(void);

@@ -16,6 +16,8 @@
 
 enum {
     WANTED_INLINE = 192,
+    SHARED_QUEUE_BYTES = 256 << 10, /* estimates of the memory that the queues lock */
+    QUEUE_BYTES_PER_PEER = 16 << 10,
     /* A look at the completion queue reads memory. A look for introductions is a system call. */
     NANOSECONDS_BETWEEN_INTRODUCTIONS = 200 * 1000,
 };
@@ -92,9 +94,11 @@ size_t device_max_write(void)
     return port.attributes.max_msg_sz;
 }
 
-bool device_locks_memory(void)
+size_t device_max_registered(void)
 {
-    return true;
+    size_t queues = SHARED_QUEUE_BYTES + (size_t)job.size * QUEUE_BYTES_PER_PEER;
+
+    return lock_limit > queues ? lock_limit - queues : 0;
 }
 
 bool device_register(struct registration *registration, enum access access)
