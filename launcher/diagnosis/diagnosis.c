@@ -58,7 +58,7 @@ static void conclude(void)
     }
     explain_missing_lines();
     if (reason == DEADLOCK)
-        job_end(STATUS_FAILED);
+        job_end(ENDING_DEADLOCK);
     if (reason != REQUEST)
         job_release();
 }

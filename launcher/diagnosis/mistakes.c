@@ -43,7 +43,7 @@ static void print_finding(void *unused)
     table_print(&table);
     fprintf(output_messages(), "%s\n", advice);
     explain_missing_lines();
-    job_end(STATUS_FAILED);
+    job_end(ENDING_MISTAKE);
     job_release();
 }
 

@@ -124,9 +124,9 @@ static void end(enum ending_cause cause, int rank, int status)
         job_release();
 }
 
-void job_end(int status)
+void job_end(enum ending_cause cause)
 {
-    end(ENDING_REQUESTED, NO_RANK, status);
+    end(cause, NO_RANK, STATUS_FAILED);
 }
 
 static void say_of_rank(int rank, const char *deed)

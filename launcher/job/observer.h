@@ -17,7 +17,8 @@ struct ending {
         ENDING_INTERRUPTED, /* SIGINT, SIGTERM, SIGHUP or SIGQUIT */
         ENDING_TIMED_OUT,
         ENDING_LAUNCHER, /* a program not found, a host lost, a closed output */
-        ENDING_REQUESTED /* job_end */
+        ENDING_DEADLOCK,
+        ENDING_MISTAKE /* found by --check */
     } cause;
     int rank;   /* the one that failed or aborted, or NO_RANK */
     int status; /* mpiexec's exit status */
@@ -57,7 +58,7 @@ void job_hold(double seconds);
 void job_release(void);
 
 /* Ends the job, and prints nothing. Does nothing if it is ending already. */
-void job_end(int status);
+void job_end(enum ending_cause cause);
 
 /* Lets the job go on, but makes mpiexec exit with `status` if it would have exited with 0. */
 void job_mark_failed(int status);

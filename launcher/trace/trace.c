@@ -118,8 +118,10 @@ static const char *describe_ending(const struct ending *ending)
         return "The job was interrupted.";
     case ENDING_TIMED_OUT:
         return "The job ran out of time.";
-    case ENDING_REQUESTED:
-        return "mpiexec ended the job, for the deadlock or mistake that it reported.";
+    case ENDING_DEADLOCK:
+        return "The job ended in a deadlock.";
+    case ENDING_MISTAKE:
+        return "The job was ended for a mistake, which mpiexec reported.";
     case ENDING_LAUNCHER:
         break;
     }

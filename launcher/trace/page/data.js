@@ -35,6 +35,7 @@ function readTrace() {
 const {job: [job], notices, lanes, traffic, calls, places, messages, collectives, depths, marks,
        unmatched} = readTrace();
 
+const lateness = ({lateSender, lateReceiver}) => lateSender + lateReceiver;
 const isStartOrEnd = call => /^MPI_(Init|Init_thread|Finalize)$/.test(call.name);
 
 /* Which colour a call has. */

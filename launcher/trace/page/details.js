@@ -115,7 +115,6 @@ function describeMark(mark) {
 
 /* With nothing selected: what is worth selecting. */
 function describeJob() {
-  const lateness = call => call.lateSender + call.lateReceiver;
   const waits = calls.filter(lateness).sort((a, b) => lateness(b) - lateness(a)).slice(0, MOST_LISTED - 1);
   const firstOfEach = new Map();
 
@@ -125,11 +124,13 @@ function describeJob() {
   }
   return [
     "Where to look",
-    html("p", {class: "quiet"}, "Click an arrow or a bar. Scroll to zoom, and drag to pan."),
+    html("p", {class: "quiet"}, "Click an arrow or a bar. Scroll to zoom, and drag to pan. ",
+         "If the calls are too thin to see, squeeze the pauses."),
     listOf("Calls that never returned", calls.filter(call => call.unfinished),
            call => [linkTo(call, `Rank ${call.rank}`), ` in ${placeText(call)}`]),
     listOf("Receives that nothing matched", unmatched,
-           receive => `Rank ${receive.rank}, ${receive.wanted} (${receive.postedBy})`),
+           receive => [`Rank ${receive.rank} wants a message ${receive.wanted}`,
+                       html("div", {class: "quiet"}, receive.postedBy)]),
     listOf("Messages never received", messages.filter(message => message.lost), messageLink),
     listOf("The longest waits", waits, call => [
       linkTo(call, `Rank ${call.rank} waited ${durationText(lateness(call))}`),

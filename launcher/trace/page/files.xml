@@ -5,6 +5,7 @@
     <file>page.css</file>
     <file>data.js</file>
     <file>text.js</file>
+    <file>scales.js</file>
     <file>view.js</file>
     <file>lanes.js</file>
     <file>arrows.js</file>

@@ -7,14 +7,15 @@ const beginOf = item => item.begin ?? item.time, endOf = item => item.end ?? ite
 function zoomToSelection() {
   const item = view.selected;
 
-  if (item) lookAround(beginOf(item), Math.max(endOf(item), beginOf(item) + SHORTEST_SPAN), .25);
+  if (item) look(beginOf(item), endOf(item), .25);
 }
 
 /* For a selection that was not made on the canvas, and may be far away or too small to see. */
 function reveal(item) {
   const top = (item.rank ?? item.from ?? Math.max(item.root, 0)) * view.laneHeight;
+  const left = xOf(beginOf(item)), right = xOf(endOf(item));
 
-  if (beginOf(item) < view.from || endOf(item) > view.to || endOf(item) - beginOf(item) < span() / 100)
+  if (left < view.left || right > view.left + view.width || right - left < view.width / 100)
     zoomToSelection();
   if (top < view.top || top + view.laneHeight > view.top + scroller.clientHeight)
     scroller.scrollTop = top - scroller.clientHeight / 2;
@@ -61,14 +62,14 @@ function showTip(event, item) {
 let drag = null;
 
 canvas.onpointerdown = event => {
-  drag = {x: event.clientX, y: event.clientY, from: view.from, top: scroller.scrollTop, moved: false};
+  drag = {x: event.clientX, y: event.clientY, start: view.start, top: scroller.scrollTop, moved: false};
   canvas.setPointerCapture(event.pointerId);
 };
 
 canvas.onpointermove = event => {
   showTip(event, !drag && itemAt(event));
   if (!drag || !(drag.moved ||= Math.hypot(event.clientX - drag.x, event.clientY - drag.y) > 4)) return;
-  pan(drag.from - view.from - (event.clientX - drag.x) / view.width * span());
+  setView(drag.start - (event.clientX - drag.x) / view.width * view.span, view.span);
   scroller.scrollTop = drag.top - (event.clientY - drag.y);
 };
 
@@ -94,8 +95,8 @@ canvas.addEventListener("wheel", event => {
   if (event.offsetX < view.left) return;
   event.preventDefault();
   showTip(event, null);
-  zoom(Math.exp(-event.deltaY * pixels / 300), timeAt(event.offsetX));
-  pan(event.deltaX * pixels / view.width * span());
+  zoom(Math.exp(-event.deltaY * pixels / 300), event.offsetX);
+  pan(event.deltaX * pixels);
 }, {passive: false});
 
 const ACTIONS = [
@@ -105,8 +106,9 @@ const ACTIONS = [
   {button: "show", keys: ["z"], act: zoomToSelection},
   {button: "next", keys: ["n", "PageDown"], act: () => step(1)},
   {button: "previous", keys: ["p", "PageUp"], act: () => step(-1)},
-  {keys: ["ArrowLeft"], act: () => pan(-span() / 5)},
-  {keys: ["ArrowRight"], act: () => pan(span() / 5)},
+  {keys: ["ArrowLeft"], act: () => pan(-view.width / 5)},
+  {keys: ["ArrowRight"], act: () => pan(view.width / 5)},
+  {keys: ["s"], act: () => setSqueezed(!byId("squeeze").checked)},
   {keys: ["Escape"], act: () => goTo(null)},
 ];
 
@@ -124,6 +126,7 @@ onkeydown = event => {
 
 onhashchange = followAddress;
 onresize = scroller.onscroll = byId("queue-rank").onchange = redraw;
+byId("squeeze").onchange = event => setSqueezed(event.target.checked);
 byId("measure").onchange = showMatrix;
 
 showHeader();

@@ -27,12 +27,12 @@ function isChosen(call) {
 function drawBar(pen, call, row) {
   const [x, width] = extent(call.begin, call.end);
   const name = call.name.replace("MPI_", "") + (call.repeats > 1 ? ` ×${call.repeats}` : "");
-  const late = call.lateSender + call.lateReceiver, rule = Math.max(2, row.height * .14);
-  const detail = call.unfinished ? `at ${call.line} never returned` : call.line;
+  const rule = Math.max(2, row.height * .14);
+  const detail = call.unfinished ? `${call.line}, never returned` : call.line;
 
   paint(pen, call.family, x, row.top, Math.max(width - 1, 1.5), row.height);
-  if (late > 0)
-    paint(pen, "late", x, row.top + row.height - rule, extent(call.begin, call.begin + late)[1], rule);
+  for (const [kind, time] of [["late-receiver", lateness(call)], ["late", call.lateSender]])
+    paint(pen, kind, x, row.top + row.height - rule, extent(call.begin, call.begin + time)[1], rule);
   drawLabel(pen, [`${name}  ${detail}`, name], x, width, row);
   if (call.unfinished || isChosen(call)) {
     pen.strokeStyle = colour(isChosen(call) ? "chosen" : "late");
@@ -54,13 +54,13 @@ function drawColumn(pen, x, shares, count, row) {
 }
 
 function drawCalls(pen, threadCalls, row) {
-  const shares = FAMILIES.map(() => 0), scale = view.width / span();
+  const shares = FAMILIES.map(() => 0);
   let column = 0, count = 0;
 
   for (let i = firstWhere(threadCalls, call => call.end >= view.from);
        i < threadCalls.length && threadCalls[i].begin <= view.to; i++) {
-    const call = threadCalls[i], width = Math.max(call.duration, 1) * scale;
-    const x = Math.floor(xOf(call.begin));
+    const call = threadCalls[i], left = xOf(call.begin), x = Math.floor(left);
+    const width = xOf(call.begin + Math.max(call.duration, 1)) - left;
 
     if (count > 0 && x !== column) {
       drawColumn(pen, column, shares, count, row);

@@ -73,9 +73,9 @@ function showTimes() {
     html("div", {class: "shares"},
          part("late", "late senders", lane.lateSender),
          part("late-receiver", "late receivers", lane.lateReceiver),
-         part("other", "the rest of MPI", lane.mpiTime - lane.lateSender - lane.lateReceiver),
+         part("other", "the rest of MPI", lane.mpiTime - lateness(lane)),
          part("computing", "outside MPI", lane.runTime - lane.mpiTime)),
-    `${durationText(lane.lateSender + lane.lateReceiver)} lost`,
+    `${durationText(lateness(lane))} lost`,
   ])));
 }
 
@@ -94,6 +94,6 @@ function showPlaces() {
            longest.has(placeText(place)) ? linkTo(longest.get(placeText(place)), place.name) : place.name,
            html("span", {class: "quiet"}, ` ${place.line}`)),
       numberText(place.calls), durationText(place.time),
-      durationText(place.lateSender + place.lateReceiver),
+      durationText(lateness(place)),
     ])));
 }
