@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { LARGE = 1 << 20, PAUSE_MICROSECONDS = 200 * 1000 };
@@ -86,6 +87,32 @@ static void ring(void)
     for (int lap = 0; lap < number; lap++)
         MPI_Sendrecv(data, 8, MPI_BYTE, (rank + 1) % size, lap, data + 8, 8, MPI_BYTE,
                      (rank + size - 1) % size, lap, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
+static long peak_kibibytes(void)
+{
+    struct rusage usage;
+
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+}
+
+/* Prints how much more memory a second run of the ring takes. */
+static void growth(void)
+{
+    ring();
+
+    long before = peak_kibibytes();
+    ring();
+    printf("%ld\n", peak_kibibytes() - before);
+}
+
+static void endless(void)
+{
+    MPI_Barrier(MPI_COMM_WORLD);
+    puts("running");
+    fflush(stdout);
+    pause();
 }
 
 /* All of the messages wait in the unexpected queue until the last has come. */
@@ -177,6 +204,7 @@ static const struct {
     {"protocols", protocols}, {"late", late},       {"broadcast", broadcast}, {"halves", halves},
     {"ring", ring},           {"pile", pile},       {"deadlock", deadlock},   {"crash", crash},
     {"pcontrol", pcontrol},   {"polling", polling}, {"named", named},         {"threads", threads},
+    {"growth", growth},       {"endless", endless},
 };
 
 int main(int argc, char **argv)
