@@ -45,7 +45,15 @@ __attribute__((constructor)) static void buffer_by_line(void)
         return;
     setvbuf(stdout, NULL, _IOLBF, 0);
     setvbuf(stdin, NULL, _IOLBF, 0);
-    job.rank = number_in("PMI_RANK", 0); /* for errors that come before MPI_Init */
+}
+
+/* For the errors and the inquiries that come before MPI_Init. */
+__attribute__((constructor)) static void read_place_in_job(void)
+{
+    if (!getenv("PMI_FD"))
+        return;
+    job.rank = number_in("PMI_RANK", 0);
+    job.size = (int)larger(1, number_in("PMI_SIZE", 1));
 }
 
 /* Without PMI each process would take itself for rank 0 of a job of one. */

@@ -41,7 +41,7 @@ __attribute__((constructor)) static void describe_environment(int argc, char *ar
 
 static struct info *check_info(MPI_Info info)
 {
-    if (info == MPI_INFO_ENV && current_phase() != BEFORE_INIT)
+    if (info == MPI_INFO_ENV)
         info_set_number(&info_env, "maxprocs", job.size);
     return check_handle("info", info, KIND_INFO);
 }

@@ -4,12 +4,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static MPI_Info made_early;
+static MPI_Info made_early, early_environment;
 
 __attribute__((constructor)) static void use_info_before_init(void)
 {
     MPI_Info_create(&made_early);
     MPI_Info_set(made_early, "when", "early");
+    MPI_Info_create_env(0, NULL, &early_environment);
 }
 
 static bool holds(MPI_Info info, const char *key, const char *expected)
@@ -71,6 +72,8 @@ static void info_describes_the_program(void)
     MPI_Get_processor_name(host, &length);
     EXPECT(strcmp(host, expected_host) == 0 && length == (int)strlen(host));
     EXPECT(holds(MPI_INFO_ENV, "maxprocs", ranks) && holds(MPI_INFO_ENV, "host", host));
+    EXPECT(holds(early_environment, "maxprocs", ranks));
+    MPI_Info_free(&early_environment);
     MPI_Info_create_env(3, (char *[]){"ocean", "-n", "5"}, &info);
     EXPECT(holds(info, "command", "ocean") && holds(info, "argv", "-n 5"));
     MPI_Info_free(&info);
