@@ -1,5 +1,5 @@
 tcp_sources = files(
-  'tcp/address.c', 'tcp/connection.c', 'tcp/frames.c', 'tcp/stream.c', 'tcp/tcp.c',
+  'tcp/address.c', 'tcp/connection.c', 'tcp/frames.c', 'tcp/pulse.c', 'tcp/stream.c', 'tcp/tcp.c',
 )
 # shm, tcp and the emulated link are part of the library.
 transport_sources = tcp_sources + files(

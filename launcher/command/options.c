@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_HOST_TIMEOUT = 15, LONGEST_TIMEOUT = 1000000000, HELP_COLUMN = 28 };
+enum { LONGEST_TIMEOUT = 1000000000, HELP_COLUMN = 28 };
 
 /* One use of an option. */
 struct use {
@@ -142,11 +142,6 @@ static void set_rsh(const struct use *use)
     use->options->rsh = use->values[0];
 }
 
-static void set_host_timeout(const struct use *use)
-{
-    use->options->host_timeout = count_in(use, LONGEST_TIMEOUT);
-}
-
 static void show_version(const struct use *use)
 {
     (void)use;
@@ -180,11 +175,6 @@ static const struct option {
     {{"--map-by"}, {"HOW"}, set_mapping, "block (default) or round-robin over the hosts", NULL},
     {{"--ppn", "-N", "-npernode"}, {"N"}, set_ranks_per_host, "give every host N slots", NULL},
     {{"--rsh"}, {"COMMAND"}, set_rsh, "reach other hosts with this, not ssh", "GLASS_RSH"},
-    {{"--host-timeout"},
-     {"SECONDS"},
-     set_host_timeout,
-     "give up a host that is silent this long (default: 15)",
-     "GLASS_HOST_TIMEOUT"},
     {{"--oversubscribe", "--allow-run-as-root", "--use-hwthread-cpus"},
      {0},
      NULL,
@@ -340,7 +330,7 @@ static void settle_settings(const struct options *options)
 
 void options_parse(struct options *options, char **arguments)
 {
-    *options = (struct options){.host_timeout = DEFAULT_HOST_TIMEOUT};
+    *options = (struct options){0};
     take_defaults_from_environment(options);
     do
         arguments = take_section(options, arguments);

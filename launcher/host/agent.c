@@ -115,6 +115,7 @@ int agent_run(void)
     host_open(on_host_message);
     send_frame(&(struct message){MESSAGE_READY, 0, 0, (const char *)&network, sizeof network});
     on_heartbeat(NULL);
-    loop_run();
+    if (from_job.watch.active) /* a file or /dev/null cannot be watched, and is no link */
+        loop_run();
     return finished ? 0 : STATUS_FAILED;
 }

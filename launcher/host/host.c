@@ -119,7 +119,7 @@ static void fail_to_start(const struct rank *rank, int error)
         fail(STATUS_FAILED,
              format_text("cannot start rank %d: %d ranks need about %d open files, and the limit "
                          "(ulimit -Hn) is %ld",
-                         rank->number, rank_count, 5 * rank_count + 32, (long)limit.rlim_max));
+                         rank->number, rank_count, 6 * rank_count + 32, (long)limit.rlim_max));
     else
         fail(error == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE,
              format_text("cannot start %s as rank %d: %s%s", name, rank->number, strerror(error),

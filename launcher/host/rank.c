@@ -6,6 +6,7 @@
  *   GLASS_CONTROL_FD  a socket for diagnosis
  *   GLASS_SHM_FD      an empty memory file, the same one for all ranks of the host
  *   GLASS_JOURNAL_FD  an empty memory file of its own, if events are being recorded
+ *   GLASS_LIFELINE_FD a pipe that is never written; see tie_lifeline
  */
 #include "host/rank.h"
 
@@ -14,6 +15,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pty.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -32,7 +34,7 @@ enum { OUR_END, RANKS_END };
 static message_handler *send_to_job;
 static struct start start;
 static int null_fd;
-static int pmi_number, control_number, journal_number;
+static int pmi_number, control_number, journal_number, lifeline_number;
 static struct writer input = {.ended = true}; /* to rank 0, when its input is relayed */
 
 /* Gives `fd` a second number, which `variable` tells to the ranks. */
@@ -60,6 +62,7 @@ void ranks_open(const struct start *job_start, message_handler *to_job)
     null_fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
     pmi_number = announce("PMI_FD", null_fd, F_DUPFD_CLOEXEC);
     control_number = announce("GLASS_CONTROL_FD", null_fd, F_DUPFD_CLOEXEC);
+    lifeline_number = announce("GLASS_LIFELINE_FD", null_fd, F_DUPFD_CLOEXEC);
     if (start.keep_journals)
         journal_number = announce("GLASS_JOURNAL_FD", null_fd, F_DUPFD_CLOEXEC);
     else
@@ -186,6 +189,27 @@ static int open_journal(struct rank *rank, struct process_setup *setup)
     return rank->journal_fd;
 }
 
+/* Returns the rank's end, or -1. */
+static int open_lifeline(struct rank *rank, struct process_setup *setup)
+{
+    int ends[2];
+
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return -1;
+    rank->lifeline = ends[1];
+    process_redirect(setup, ends[0], lifeline_number);
+    return ends[0];
+}
+
+/* If we are killed, so is our child. But that may be a script, `time` or a debugger, with the MPI
+ * program below it. So the kernel is to kill the whole group when our end of this pipe closes. */
+static void tie_lifeline(int ranks_end, pid_t group)
+{
+    fcntl(ranks_end, F_SETOWN, -group);
+    fcntl(ranks_end, F_SETSIG, SIGKILL);
+    fcntl(ranks_end, F_SETFL, O_ASYNC);
+}
+
 /* After a failure our own ends stay open: the job is about to end. */
 int rank_start(struct rank *rank, struct process_setup *setup, callback *output_ended)
 {
@@ -193,10 +217,13 @@ int rank_start(struct rank *rank, struct process_setup *setup, callback *output_
     int errors = open_output(rank, setup, STDERR_FILENO);
     int pmi = open_socket(setup, pmi_number);
     int control = open_socket(setup, control_number);
-    bool opened = output >= 0 && errors >= 0 && pmi >= 0 && control >= 0 &&
+    int lifeline = open_lifeline(rank, setup);
+    bool opened = output >= 0 && errors >= 0 && pmi >= 0 && control >= 0 && lifeline >= 0 &&
                   open_input(rank, setup) >= 0 && open_journal(rank, setup) >= 0;
     int error = opened ? process_start(&rank->process, setup) : errno;
 
+    if (!error)
+        tie_lifeline(lifeline, rank->process.pid);
     for (int i = 0; i < setup->redirection_count; i++)
         if (setup->redirections[i].from != rank->journal_fd)
             close(setup->redirections[i].from);
@@ -256,4 +283,5 @@ void rank_close(struct rank *rank)
     relay_close(&rank->errors);
     close_line_socket(&rank->pmi);
     close_line_socket(&rank->control);
+    close(rank->lifeline);
 }

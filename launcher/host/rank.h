@@ -20,6 +20,7 @@ struct rank {
     struct timer linger;
     struct line_socket pmi, control;
     struct relay output, errors;
+    int lifeline;
     int journal_fd; /* or -1. We hold it open, so it outlives the rank however that ends. */
 };
 

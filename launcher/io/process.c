@@ -43,7 +43,7 @@ static void reap_children(int signal_number)
 
 void processes_open(void)
 {
-    /* We hold four or five descriptors for each rank. Children get the old limit back. */
+    /* We hold five or six descriptors for each rank. Children get the old limit back. */
     getrlimit(RLIMIT_NOFILE, &inherited_file_limit);
     struct rlimit raised = {inherited_file_limit.rlim_max, inherited_file_limit.rlim_max};
     setrlimit(RLIMIT_NOFILE, &raised);

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-enum { MAX_REDIRECTIONS = 6 };
+enum { MAX_REDIRECTIONS = 7 };
 
 struct process_setup {
     const char *path; /* looked for in PATH if it has no slash */

@@ -9,6 +9,7 @@
 #include "job/remote.h"
 
 #include "base/clock.h"
+#include "base/settings.h"
 #include "command/slurm.h"
 #include "host/network.h"
 #include "io/frame.h"
@@ -365,7 +366,8 @@ struct remote *remote_open(const char *host, const struct options *options, int 
                               .handler = handler,
                               .context = context,
                               .carrier = {.ended = on_carrier_ended, .context = remote},
-                              .patience = options->host_timeout};
+                              .patience =
+                                  (int)setting_number(SETTING_HOST_TIMEOUT, DEFAULT_HOST_TIMEOUT)};
     make_command(&remote->command, host, options->rsh);
     timer_start(&remote->timer, 0, on_heartbeat, remote);
     start_carrier(remote);

@@ -11,6 +11,7 @@ enum setting_id {
     SETTING_ALGORITHM,
     SETTING_LINK,
     SETTING_INTERFACE,
+    SETTING_HOST_TIMEOUT,
     SETTING_VERBS_DEVICE,
     SETTING_VERBS_PORT,
     SETTING_VERBS_GID,
@@ -23,6 +24,8 @@ enum setting_id {
     SETTING_STATS,
     SETTING_COUNT
 };
+
+enum { DEFAULT_HOST_TIMEOUT = 15 };
 
 struct setting {
     const char *name; /* the flag, less its "--" */

@@ -90,10 +90,11 @@ void p2p_close(void)
         checker_before_finalize();
 
     int fence = job_fence_begin();
-    routes_expect_goodbyes();
+    routes_expect_goodbyes(fence);
     if (fence >= 0)
         progress_until_readable(fence);
     job_fence_end();
+    routes_expect_goodbyes(-1);
     if (checking)
         checker_after_finalize();
     routes_close();

@@ -1,26 +1,57 @@
 #include "p2p/routes.h"
 
+#include "base/memory.h"
 #include "base/settings.h"
 #include "p2p/plugin.h"
 #include "transports/link/link.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <poll.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum { LOST_PEER_PATIENCE_MS = 3000 };
 
 struct routes routes;
 
 static bool shares_memory, goodbyes_expected;
+static int last_fence = -1;
+
+/* A peer that has passed the last fence has merely finished first, and we shall soon pass it too.
+ * If we do not, the peer may still be waiting for something that we sent. */
+static bool is_goodbye(void)
+{
+    int64_t patience = 1000 * setting_number(SETTING_HOST_TIMEOUT, DEFAULT_HOST_TIMEOUT);
+    struct pollfd fence = {.fd = last_fence, .events = POLLIN};
+
+    return goodbyes_expected &&
+           (last_fence < 0 || TEMP_FAILURE_RETRY(poll(&fence, 1, smaller(patience, INT_MAX))) > 0);
+}
 
 static void report_lost(int peer, const char *reason)
 {
-    if (goodbyes_expected)
+    char host[JOB_VALUE_MAX] = "";
+
+    if (is_goodbye())
         return;
-    /* Most likely the peer has died. The launcher knows how, so let it speak first. */
-    poll(NULL, 0, LOST_PEER_PATIENCE_MS);
-    job_fail("the %s connection to rank %d is broken: %s", routes.network->name, peer, reason);
+    if (!goodbyes_expected) {
+        /* Most likely the peer has died. The launcher knows how, so let it speak first. */
+        poll(NULL, 0, LOST_PEER_PATIENCE_MS);
+        if (job.host_count > 1) /* not within a fence, where PMI allows no other question */
+            job_lookup(peer, "host", host);
+    }
+    job_fail("the %s connection to rank %d%s%s is broken: %s", routes.network->name, peer,
+             *host ? " on " : "", host, reason);
+}
+
+static void publish_host_name(void)
+{
+    char name[HOST_NAME_MAX + 1] = "";
+
+    gethostname(name, HOST_NAME_MAX);
+    job_publish("host", name);
 }
 
 static const struct services services = {&job,       job_publish, job_fence,
@@ -56,6 +87,8 @@ void routes_open(void)
 
     routes.network = network ? network_named(network) : NULL;
     routes.local = true;
+    if (job.host_count > 1)
+        publish_host_name();
     if (setting_text(SETTING_LINK) && !parse_link(setting_text(SETTING_LINK), &speed)) {
         routes.local = network != NULL;
         routes.network = link_over(network ? routes.network : &shm_transport, speed);
@@ -73,8 +106,9 @@ const struct transport *route_to(int peer)
     return is_near && routes.local ? &shm_transport : routes.network;
 }
 
-void routes_expect_goodbyes(void)
+void routes_expect_goodbyes(int fence)
 {
+    last_fence = fence;
     goodbyes_expected = true;
 }
 

@@ -16,6 +16,7 @@ extern struct routes routes;
 void routes_open(void);
 const struct transport *route_to(int peer);
 
-/* From here on, a peer that closes its connections has merely finished first. */
-void routes_expect_goodbyes(void);
+/* From here on, a peer that closes its connections may merely have finished first. It has, if
+ * `fence` becomes readable, or is -1 because this rank is past the job's last fence. */
+void routes_expect_goodbyes(int fence);
 void routes_close(void);

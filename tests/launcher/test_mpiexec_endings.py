@@ -89,8 +89,9 @@ def test_ranks_die_with_a_killed_mpiexec(prefix, build, tmp_path, wrapper):
     with Running(prefix, "-n", 2, *wrapper, build(SCENES), "talk", cwd=tmp_path) as job:
         pids = [job.stdout.readline().split()[2] for _ in range(2)]
         job.kill()
+    gone = all_gone(pids)
     (tmp_path / "stop").touch()
-    assert all_gone(pids)
+    assert gone
 
 
 def test_a_rank_that_ignores_sigterm_is_killed(mpiexec):

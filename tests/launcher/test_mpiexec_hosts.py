@@ -25,6 +25,7 @@ mute) exec sleep 100 ;;
 newer) echo "glass-agent 999 little-endian"; exec cat > /dev/null ;;
 mirrored) "$@" < /dev/null | head -n 1 | sed 's/little/x/; s/big/little/; s/x/big/'; exit ;;
 garbling) "$@" < /dev/null | head -n 1; exec yes ;;
+deaf) exec "$@" < /dev/null ;;
 chatty) echo "Welcome!" ;;
 esac
 cd / && exec env -i PATH=/usr/bin:/bin SSH_HOST="$host" \\
@@ -131,6 +132,7 @@ def test_what_a_login_script_prints_does_no_harm(mpiexec):
     ("host", "message"),
     [
         ("refusing", "cannot be reached"),
+        ("deaf", "cannot be reached"),
         ("mute", "no answer for 1 s"),
         ("newer", "wire version 999"),
         ("mirrored", "its byte order is"),

@@ -109,6 +109,6 @@ def test_a_terminal_reaches_rank_0(prefix):
 
 
 def test_an_idle_job_leaves_mpiexec_asleep(prefix):
-    with Running(prefix, "-n", 1, "sh", "-c", "echo $$; exec >&- 2>&- cat") as job:
+    with Running(prefix, "-n", 1, "sh", "-c", "echo $$; exec >&- 2>&-; read line") as job:
         job.numbers(1)
         assert eventually(lambda: ") S " in Path(f"/proc/{job.pid}/stat").read_text())

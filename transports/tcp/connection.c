@@ -35,8 +35,17 @@ static struct peer *peers;
 static struct link known = EMPTY_LIST(known), strangers = EMPTY_LIST(strangers),
                    ready = EMPTY_LIST(ready);
 static int stranger_count;
-static int listener, poller;
+static int listener, beats, poller;
 static char own_token[TOKEN_BYTES];
+
+/* An event's data is its stream, or else the address of `listener` or `beats`. */
+static void watch(int *fd)
+{
+    struct epoll_event event = {.events = EPOLLIN, .data.ptr = fd};
+
+    if (*fd >= 0 && epoll_ctl(poller, EPOLL_CTL_ADD, *fd, &event) != 0)
+        job_fail("tcp: cannot watch a socket: %m");
+}
 
 int connections_open(const struct services *given)
 {
@@ -46,8 +55,10 @@ int connections_open(const struct services *given)
     peers = allocate_array(job.size, sizeof *peers);
     listener = address_listen(own_token, card);
     poller = epoll_create1(EPOLL_CLOEXEC);
-    if (epoll_ctl(poller, EPOLL_CTL_ADD, listener, &(struct epoll_event){.events = EPOLLIN}) != 0)
-        job_fail("tcp: cannot watch a socket: %m");
+    beats = pulse_open();
+    pulse_keep_alive(listener);
+    watch(&listener);
+    watch(&beats);
     services->publish("tcp", card);
     services->fence();
     return poller;
@@ -86,6 +97,7 @@ void connections_close(void)
 {
     destroy_all(&known);
     destroy_all(&strangers);
+    pulse_close();
     close(listener);
     close(poller);
     free(peers);
@@ -114,6 +126,7 @@ static void dial(int rank)
         lose(rank, strerror(errno));
         return;
     }
+    pulse_keep_alive(fd);
     peers[rank].sending = create(fd, rank);
     peers[rank].owes_hello = true;
     memcpy(peers[rank].token, card, TOKEN_BYTES);
@@ -170,6 +183,20 @@ static void accept_one(void)
         job_fail("tcp: cannot accept a connection: %m; see `ulimit -n`");
 }
 
+static void on_beat(void)
+{
+    pulse_take_beat();
+    for (struct link *link = known.next; link != &known; link = link->next) {
+        struct connection *connection = CONTAINER(link, struct connection, link);
+
+        if (pulse_has_stopped(&connection->pulse, connection->stream.fd)) {
+            connection->stream.broken = "no sign of life (--host-timeout); is the link cut, or is "
+                                        "there a firewall between the hosts?";
+            mark_ready(connection);
+        }
+    }
+}
+
 bool connections_poll(void)
 {
     struct epoll_event events[EVENTS_AT_ONCE];
@@ -178,8 +205,12 @@ bool connections_poll(void)
 
     for (int i = 0; i < count; i++) {
         struct stream *stream = events[i].data.ptr;
-        if (!stream) {
+        if (events[i].data.ptr == &listener) {
             someone_knocks = true;
+            continue;
+        }
+        if (events[i].data.ptr == &beats) {
+            on_beat();
             continue;
         }
         if (events[i].events & EPOLLOUT)

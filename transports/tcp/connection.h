@@ -3,6 +3,7 @@
 
 #include "base/list.h"
 #include "transports/tcp/frames.h"
+#include "transports/tcp/pulse.h"
 #include "transports/tcp/stream.h"
 
 enum { STRANGER = -1 };
@@ -14,6 +15,7 @@ struct connection {
     struct link ready; /* while is_ready, among those that may have something to read */
     bool is_ready;
     bool has_news; /* the poller has reported it since it was last read */
+    struct pulse pulse;
 
     size_t put_unsent; /* data still owed for the put frame that we are writing */
     size_t put_unread; /* data still to come for the put frame that we are reading, and its place */

@@ -85,10 +85,11 @@ static void mark(struct type_map *map, MPI_Aint lower, MPI_Aint upper)
 
 static void add_entry(struct type_map *map, MPI_Aint offset, int bytes)
 {
-    if (!map->entries || (map->count & (map->count - 1)) == 0) {
+    if ((map->count & (map->count - 1)) == 0) {
         struct entry *more = realloc(map->entries, (2 * (size_t)map->count + 1) * sizeof *more);
 
-        EXPECT(more != NULL);
+        if (!more)
+            fail("out of memory", __FILE__, __LINE__);
         map->entries = more;
     }
     map->entries[map->count++] = (struct entry){offset, bytes};
