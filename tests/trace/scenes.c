@@ -172,7 +172,7 @@ static void named(void)
     MPI_Comm_set_name(MPI_COMM_WORLD, word);
     if (rank == 0)
         put(8, 1, 5);
-    else
+    else if (rank == 1)
         get(0, 5);
     MPI_Barrier(MPI_COMM_WORLD);
 }

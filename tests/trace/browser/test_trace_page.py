@@ -1,0 +1,314 @@
+"""The page, in headless Chromium with no network, driven by the mouse and the keys."""
+
+import re
+import shutil
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
+
+AFTER_A_FRAME = "const done = arguments[0]; requestAnimationFrame(() => setTimeout(done));"
+
+# Whether the lanes have a pixel of the colour that page.css gives this name.
+HAS_COLOUR = """
+const lanes = byId("lanes"), wanted = parseInt(colour(arguments[0]).trim().slice(1), 16);
+const {data} = lanes.getContext("2d").getImageData(0, 0, lanes.width, lanes.height);
+for (let i = 0; i < data.length; i += 4)
+  if ((data[i] << 16 | data[i + 1] << 8 | data[i + 2]) === wanted) return true;
+return false;
+"""
+
+# How many shapes one frame paints. Unlike its time, that is the same on a busy machine.
+SHAPES_IN_A_FRAME = """
+const pen = CanvasRenderingContext2D.prototype;
+let count = 0;
+for (const name of ["fillRect", "strokeRect", "fill", "stroke", "fillText"]) {
+  const original = pen[name];
+  pen[name] = function (...given) { count++; original.apply(this, given); };
+}
+draw();
+return count;
+"""
+
+
+class Page:
+    def __init__(self, browser):
+        self.browser = browser
+        self.settle()
+
+    def settle(self):
+        for _ in range(2):  # a change of address asks for its frame a little later
+            self.browser.execute_async_script(AFTER_A_FRAME)
+
+    def value(self, expression):
+        return self.browser.execute_script(f"return {expression}")
+
+    def all(self, selector):
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
+
+    def one(self, selector):
+        (element,) = self.all(selector)
+        return element
+
+    def texts(self, selector):
+        return [element.get_attribute("textContent") for element in self.all(selector)]
+
+    def facts(self):
+        return dict(zip(self.texts("dt"), self.texts("dd"), strict=True))
+
+    def shows(self, colour):
+        return self.browser.execute_script(HAS_COLOUR, colour)
+
+    def act(self, actions):
+        actions.perform()
+        self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            self.act(ActionChains(self.browser).send_keys(key))
+
+    def follow(self, text):
+        self.browser.find_element(By.PARTIAL_LINK_TEXT, text).click()
+        self.settle()
+
+    def pointer_at(self, x, y):
+        """At a point of the lanes."""
+        box = self.one("#lanes").rect
+        actions = ActionChains(self.browser, duration=0)
+        actions.w3c_actions.pointer_action.move_to_location(box["x"] + x, box["y"] + y)
+        return actions
+
+    def click_arrow(self, number):
+        arrow = self.value(
+            f"(({{x1, y1, x2, y2}}) => [(x1 + x2) / 2, (y1 + y2) / 2])"
+            f"(arrows.find(arrow => arrow.message.number === {number}))"
+        )
+        self.act(self.pointer_at(*arrow).click())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    options = webdriver.ChromeOptions()
+    for flag in "headless", "no-sandbox", "disable-dev-shm-usage", "window-size=1600,1000":
+        options.add_argument(f"--{flag}")
+    options.add_argument("--no-proxy-server")
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    with webdriver.Chrome(options=options, service=Service(shutil.which("chromedriver"))) as driver:
+        yield driver
+
+
+@pytest.fixture
+def open_page(browser, mpiexec, scenes, tmp_path):
+    """Any error of a script, or attempt to load something, is in the log and fails the test."""
+
+    def run(ranks, *scene, options=(), address=""):
+        mpiexec("-n", ranks, "--trace", "t.html", *options, scenes, *scene)
+        browser.get((tmp_path / "t.html").as_uri() + address)
+        return Page(browser)
+
+    yield run
+    assert browser.get_log("browser") == []
+
+
+def test_calls_are_bars_and_messages_are_arrows(open_page):
+    page = open_page(2, "late")
+
+    assert page.one("#facts").text.startswith("2 ranks")
+    assert page.value("arrows.length") == page.value("messages.length") >= 2
+    assert page.shows("send") and page.shows("receive")
+    assert not page.shows("wait")
+
+
+def test_clicking_an_arrow_tells_of_its_message(open_page, line_of):
+    page = open_page(2, "protocols", options=["--eager-limit", 1000], address="#messages/1")
+    page.press("z", Keys.ESCAPE)
+    assert page.one("#subject").text == "Where to look"
+    page.click_arrow(1)
+
+    assert page.one("#subject").text == "Rank 0 → rank 1"
+    assert (
+        page.facts().items()
+        >= {
+            "size": "1,048,576 bytes (1 MiB)",
+            "tag": "2",
+            "communicator": "MPI_COMM_WORLD",
+            "transport": "shm",
+            "protocol": "rendezvous, because it is over the eager limit of 1000 bytes",
+            "sent by": f"MPI_Send at {line_of('put')}",
+            "received by": f"MPI_Recv at {line_of('get')}",
+        }.items()
+    )
+    assert page.texts(".handshake .on-arrow") == ["offer", "accept", "data"]
+    assert page.shows("chosen")
+
+
+def test_the_keys_step_through_the_messages(open_page):
+    page = open_page(2, "protocols")
+
+    page.press("n")
+    assert page.facts()["arrived"].startswith("unexpected")
+    assert page.texts(".handshake .on-arrow") == ["envelope and data"]
+    page.press("n", "n", "n")
+    assert (page.facts()["tag"], page.facts()["arrived"][:8]) == ("4", "expected")
+    page.press("p")
+    assert page.facts()["tag"] == "3"
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "edges"),
+    [
+        ("binomial", ["0 → rank 1", "2 → rank 0", "2 → rank 3"]),
+        ("chain", ["0 → rank 1", "2 → rank 3", "3 → rank 0"]),
+    ],
+)
+def test_a_collective_is_drawn_as_the_tree_that_it_used(open_page, algorithm, edges):
+    page = open_page(4, "broadcast", 2, options=["--algorithm", f"bcast={algorithm}"])
+    page.follow(f"bcast, {algorithm}")
+
+    assert (page.facts()["algorithm"], page.facts()["ranks"]) == (algorithm, "4, with root 2")
+    assert page.texts(".tree .root + text") == ["2"]
+    assert sorted(page.texts(".tree .edge title")) == [f"Rank {e}: 100 B, bcast" for e in edges]
+
+
+def test_a_collective_that_is_no_tree_is_drawn_in_steps(open_page):
+    page = open_page(4, "named", "x", options=["--algorithm", "barrier=dissemination"])
+    page.follow("barrier, dissemination")
+
+    assert page.facts()["messages"].startswith("8 in ")
+    assert len(page.all(".steps .edge")) == 8
+
+
+def test_the_matrix_counts_each_pair(open_page):
+    page = open_page(3, "ring", 5)
+    Select(page.one("#measure")).select_by_visible_text("messages")
+
+    assert page.texts("#matrix .cell title") == [
+        f"rank {rank} → rank {(rank + 1) % 3}: 5 messages, 40 B" for rank in range(3)
+    ]
+    assert "to (most: 5)" in page.texts("#matrix text")
+
+
+def test_the_queue_chart_follows_the_chosen_rank(open_page):
+    page = open_page(2, "pile", 30)
+    pictures = set()
+
+    for choice in "rank 0", "rank 1":
+        Select(page.one("#queue-rank")).select_by_visible_text(choice)
+        page.settle()
+        pictures.add(page.value("byId('queues').toDataURL()"))
+    assert len(pictures) == 2
+    assert page.value("Math.max(...peaks(lanes[1].depths, 'unexpected'))") == 29
+
+
+def test_time_lost_to_a_late_sender_leads_to_the_message(open_page):
+    page = open_page(2, "late")
+
+    assert page.shows("late") and page.shows("late-receiver")
+    assert re.fullmatch(
+        r"late senders: [\d.]+ m?s", page.all("#times .late")[0].get_attribute("title")
+    )
+    page.follow("MPI_Recv")
+    page.follow("rank 1 began to send")
+    assert page.facts()["tag"] == "1"
+    assert page.facts()["late sender"].startswith("rank 0 waited")
+
+
+@pytest.mark.parametrize("keys", ["", "s"], ids=["real", "squeezed"])
+def test_zoom_and_pan_follow_the_pointer(open_page, browser, keys):
+    page = open_page(2, "ring", 50)
+    page.press(*keys, "0")
+    first_view, time = page.value("[view.from, view.to]"), page.value("timeAt(600)")
+    box = page.one("#lanes").rect
+
+    origin = ScrollOrigin.from_viewport(round(box["x"] + 600), round(box["y"] + 50))
+    page.act(ActionChains(browser).scroll_from_origin(origin, 0, -600))
+    assert first_view[0] < page.value("view.from") < page.value("view.to") < first_view[1]
+    assert page.value(f"xOf({time})") == pytest.approx(600, abs=10)
+
+    x = page.value(f"xOf({time})")
+    page.act(page.pointer_at(600, 50).click_and_hold().move_by_offset(-200, 0).release())
+    assert page.value(f"xOf({time})") == pytest.approx(x - 200, abs=1)
+
+    page.one("#fit").click()
+    assert page.value("[view.from, view.to]") == first_view
+
+
+def test_squeezing_widens_short_calls_and_keeps_their_order(open_page):
+    page = open_page(2, "late")
+    short = "calls.find(call => call.rank === 1 && call.name === 'MPI_Send')"
+    width = f"xOf({short}.end) - xOf({short}.begin)"
+    before = page.value(width)
+    page.one("#squeeze").click()
+    places = [x for _, x in sorted(page.value("calls.map(call => [call.end, xOf(call.end)])"))]
+
+    assert page.value(width) > before
+    assert places == sorted(places)
+
+
+def test_a_deadlock_shows_who_was_waiting_for_what(open_page, line_of):
+    page = open_page(2, "deadlock")
+
+    assert page.texts("#notices li") == ["The job ended in a deadlock."]
+    assert f"Rank 1 in MPI_Recv at {line_of('get')}" in page.one("#details").text
+    assert "Rank 1 wants a message from rank 0 with tag 0" in page.one("#details").text
+    page.follow("8 B, tag 1")
+    assert page.facts()["fate"] == "it was never received"
+
+
+def test_dropped_events_and_an_emulated_link_are_declared(open_page):
+    page = open_page(2, "ring", 100, options=["--trace-events", 50, "--link", "latency=20us"])
+    link, dropped = page.texts("#notices li")
+    page.press("n")
+
+    assert link.startswith("The link is emulated (--link latency=20us)")
+    assert re.match(r"The oldest \d+ of \d+ events were dropped", dropped)
+    assert page.facts()["transport"].endswith("(emulated link)")
+
+
+def test_a_mark_can_be_selected(open_page, line_of):
+    page = open_page(2, "pcontrol", address="#marks/2")
+    assert page.one("#subject").text == "Mark 7"
+    assert page.facts()["made by"] == f"MPI_Pcontrol(7) at {line_of('mark')}"
+
+
+@pytest.mark.parametrize("name", ["</script>", "<!--<script>", "<b id=bold>&amp;\"'\\ é"])
+def test_a_communicators_name_stays_text(open_page, name):
+    page = open_page(2, "named", name, address="#messages/0")
+
+    assert page.facts()["communicator"] == name
+    assert page.one("#title").text.endswith(f"named {name}")
+    assert page.all("#bold") == []
+
+
+def test_many_ranks_scroll(open_page):
+    page = open_page(40, "ring", 1)
+    last = page.value("messages.findIndex(message => message.from === 39)")
+    assert page.value("laneTop(39) > byId('scroller').clientHeight")
+
+    page.value(f"location.hash = '#messages/{last}'")
+    page.settle()
+    assert page.value("laneTop(39) < byId('scroller').clientHeight")
+
+
+@pytest.mark.parametrize("keys", ["", "s"], ids=["real", "squeezed"])
+def test_200000_events_stay_usable(open_page, browser, keys):
+    page = open_page(2, "ring", 22_000)
+    page.press(*keys)
+
+    assert page.value("job.events") > 200_000
+    assert page.texts("#notices li") == []
+    assert re.fullmatch(r"\d+ of 44,000 arrows; zoom in for all", page.one("#thinned").text)
+    assert page.value("document.querySelectorAll('*').length") < 1000
+    assert browser.execute_script(SHAPES_IN_A_FRAME) < 10_000
+
+    page.value("location.hash = '#messages/30000'")
+    page.settle()
+    page.press("z")
+    assert page.facts()["tag"] == "15000"
+    assert page.one("#thinned").text == ""
+    assert page.value("arrows.some(arrow => arrow.message.number === 30000)")
