@@ -88,6 +88,15 @@ struct buffer arena_take_like(struct arena *arena, struct buffer model)
     return model;
 }
 
+size_t arena_size(const struct arena *arena)
+{
+    size_t size = 0;
+
+    for (const struct chunk *chunk = arena->chunks; chunk; chunk = chunk->next)
+        size += chunk == arena->chunks ? arena->used : chunk->size;
+    return size;
+}
+
 void arena_release(struct arena *arena)
 {
     while (arena->chunks) {

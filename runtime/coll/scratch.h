@@ -15,3 +15,6 @@ void *arena_take(struct arena *arena, size_t size);
 struct buffer arena_take_like(struct arena *arena, struct buffer model);
 
 void arena_release(struct arena *arena);
+
+/* About how many bytes have been taken. */
+size_t arena_size(const struct arena *arena);

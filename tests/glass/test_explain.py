@@ -39,7 +39,9 @@ def test_two_levels_enter_each_host_once(glass):
 
 
 def test_one_rank_sends_nothing(glass):
-    for collective in re.findall(r"^  ([a-z-]+)  +(?:linear|direct|reduce)", glass("info"), re.M):
+    for collective in re.findall(
+        r"^  ([a-z-]+)  +(?:linear|direct|reduce)", glass("info"), re.MULTILINE
+    ):
         assert "0 rounds, 0 messages" in glass(f"explain {collective} -n 1 --svg a.svg")
 
 
@@ -72,7 +74,7 @@ def test_predictions_are_those_of_loggp(glass, words, microseconds):
 def test_comparison_agrees_with_each_algorithm_alone(glass):
     call = f"explain allreduce -n 12 --bytes 96K {MODEL}"
     rows = re.findall(
-        r"^([ *]) (\S+) +(\d+) +(\d+) +\S+ \S+ +(.*)", glass(f"{call} --compare"), re.M
+        r"^([ *]) (\S+) +(\d+) +(\d+) +\S+ \S+ +(.*)", glass(f"{call} --compare"), re.MULTILINE
     )
     assert len(rows) >= 4
     assert [name for mark, name, *_ in rows if mark == "*"] == [
@@ -89,7 +91,8 @@ def test_comparison_agrees_with_each_algorithm_alone(glass):
     [
         ("bcast -n 1M --root 777 --algorithm binomial", f"20 rounds, {2**20 - 1} messages"),
         ("gather -n 1e6 --bytes 64G --algorithm binomial", "20 rounds, 999999 messages"),
-        ("allreduce -n 1M --bytes 1G --algorithm rabenseifner", f"40 rounds, {40 << 20} messages"),
+        ("allreduce -n 1M --hosts 1024", f"30 rounds, {2 * (2**20 - 1024) + 10 * 1024} messages"),
+        ("barrier -n 1M", f"20 rounds, {20 << 20} messages"),
     ],
 )
 def test_a_million_ranks(glass, words, totals):
@@ -104,6 +107,8 @@ def test_a_million_ranks(glass, words, totals):
         "alltoall -n 1M --algorithm direct",
         "allreduce -n 100000 --algorithm ring",
         "bcast -n 1M --bytes 64G --algorithm chain",
+        "alltoall -n 1M --hosts 2 --algorithm two-level",
+        "reduce-scatter -n 1M --hosts 2 --algorithm two-level",
     ],
 )
 def test_too_many_steps_are_refused_before_they_fill_memory(refusal, words):

@@ -6,17 +6,21 @@
 #include "coll/step.h"
 #include "comm/balance.h"
 
+#include <setjmp.h>
+
 enum {
     MOST_ACTIONS = 84 << 20, /* enough for 2 * log2 p exchanges among MOST_RANKS */
     MOST_STEPS = 2 * MOST_ACTIONS,
+    TABLE_BYTES_PER_STEP = 64, /* filling so much of a table takes about as long as a step */
 };
 
 struct recorder {
     struct work work;
     struct script *script;
     int64_t steps, count, capacity;
-    bool has_too_many_sizes;
+    double share; /* of the limits, that the ranks so far may use */
     int latest_size;
+    jmp_buf too_large; /* an algorithm has no way to stop, and one rank's part may be endless */
 };
 
 bool can_run(const struct algorithm *algorithm, const struct scenario *scenario)
@@ -64,12 +68,18 @@ static int index_of_size(struct recorder *recorder, int64_t size)
         if (below >= 0 && script->sizes[below] == size)
             return recorder->latest_size = below;
     }
-    if (script->size_count == 1 << SIZE_BITS) {
-        recorder->has_too_many_sizes = true;
-        return 0;
-    }
+    if (script->size_count == 1 << SIZE_BITS)
+        longjmp(recorder->too_large, 1);
     script->sizes[script->size_count] = size;
     return recorder->latest_size = script->size_count++;
+}
+
+static void count_steps(struct recorder *recorder, int64_t steps)
+{
+    recorder->steps += steps;
+    if (recorder->steps > recorder->share * MOST_STEPS ||
+        recorder->count > recorder->share * MOST_ACTIONS)
+        longjmp(recorder->too_large, 1);
 }
 
 static void record(struct work *work, const struct step *step)
@@ -77,7 +87,7 @@ static void record(struct work *work, const struct step *step)
     struct recorder *recorder = CONTAINER(work, struct recorder, work);
     struct script *script = recorder->script;
 
-    recorder->steps++;
+    count_steps(recorder, 1);
     if (step->verb == STEP_WAIT && recorder->count > 0)
         script->actions[recorder->count - 1].then_wait = true;
     if (step->verb != STEP_SEND && step->verb != STEP_RECEIVE)
@@ -91,16 +101,6 @@ static void record(struct work *work, const struct step *step)
         .size = step->verb == STEP_SEND ? index_of_size(recorder, buffer_size(step->data)) : 0,
         .is_send = step->verb == STEP_SEND,
     };
-}
-
-/* Most ranks of an algorithm do about equally much, so the first few tell whether all will fit. The
- * sixteenth on top allows for a root that talks to everyone. */
-static bool is_on_course(const struct recorder *recorder, int ranks_done)
-{
-    double share = (double)ranks_done / recorder->script->scenario.ranks + 1.0 / 16;
-
-    return recorder->count <= share * MOST_ACTIONS && recorder->steps <= share * MOST_STEPS &&
-           !recorder->has_too_many_sizes;
 }
 
 /* A reduction is of doubles where the size allows, so that no algorithm cuts one in two. Rounds a
@@ -146,7 +146,17 @@ static void imagine_job(const struct scenario *scenario, struct group *world)
     }
 }
 
-static bool record_ranks(struct recorder *recorder, struct comm *comm)
+static void forget_rank(struct recorder *recorder, struct comm *comm)
+{
+    arena_release(&recorder->work.arena);
+    if (comm->topology)
+        object_release(comm->topology);
+    comm->topology = NULL;
+}
+
+/* Most ranks of an algorithm do about equally much, so the first few tell whether all will fit. The
+ * sixteenth on top allows for a root that talks to everyone. */
+static void record_ranks(struct recorder *recorder, struct comm *comm)
 {
     struct script *script = recorder->script;
     struct coll_call call = call_for(&script->scenario, comm);
@@ -158,14 +168,21 @@ static bool record_ranks(struct recorder *recorder, struct comm *comm)
     for (comm->rank = 0; comm->rank < comm->size; comm->rank++) {
         if (needs_grid)
             comm->topology = topology_grid(2, extents, periodic, comm->rank);
+        recorder->share = (comm->rank + 1.0) / comm->size + 1.0 / 16;
         coll_perform(&recorder->work, &call);
-        arena_release(&recorder->work.arena);
-        if (needs_grid)
-            object_release(comm->topology);
+        count_steps(recorder, arena_size(&recorder->work.arena) / TABLE_BYTES_PER_STEP);
         script->first[comm->rank + 1] = recorder->count;
-        if (!is_on_course(recorder, comm->rank + 1))
-            return false;
+        forget_rank(recorder, comm);
     }
+}
+
+static bool try_to_record(struct recorder *recorder, struct comm *comm)
+{
+    if (setjmp(recorder->too_large)) {
+        forget_rank(recorder, comm);
+        return false;
+    }
+    record_ranks(recorder, comm);
     return true;
 }
 
@@ -180,7 +197,7 @@ struct script *script_record(struct scenario *scenario)
     script->first = allocate_array(scenario->ranks + 1, sizeof *script->first);
     imagine_job(scenario, &world);
 
-    bool fits = record_ranks(&recorder, &comm);
+    bool fits = try_to_record(&recorder, &comm);
     scenario->algorithm = script->scenario.algorithm = recorder.work.algorithm;
     free(comm.hosts);
     free(world.world_ranks);
