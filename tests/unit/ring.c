@@ -10,12 +10,19 @@
 static struct ring *ring;
 static struct ring_reader reader;
 
+/* The reader is the last rank. The writers hold no cells until a test deals them. */
+enum { WRITERS = 3, RANKS = WRITERS + 1 };
+static char cell_room[RANKS * CELLS_PER_RANK * CELL_BYTES];
+static struct cells cells[RANKS];
+
 static void make_ring(void)
 {
     static alignas(struct ring) char memory[sizeof *ring + RING_SMALLEST_POOL];
 
     ring_choose_pool_size(1000);
     ring = reader.ring = (struct ring *)memory;
+    cells[WRITERS] = cells_deal(cell_room, RANKS, WRITERS);
+    reader.cells = &cells[WRITERS];
 }
 
 static size_t length_of(unsigned number)
@@ -29,7 +36,8 @@ static enum ring_result write_numbered(int writer, unsigned number, size_t lengt
 
     memcpy(header, &number, sizeof number);
     memset(body, (char)number, length);
-    return ring_write(&(struct ring_writer){.ring = ring, .name = writer}, header, body, length);
+    return ring_write(&(struct ring_writer){.ring = ring, .cells = &cells[writer], .name = writer},
+                      header, body, length);
 }
 
 /* Gives the number of the next packet, having checked its body. */
@@ -96,7 +104,49 @@ START_TEST(only_the_first_writer_wakes_an_armed_reader)
 }
 END_TEST
 
-enum { WRITERS = 3, PACKETS = 20000 };
+START_TEST(a_writer_uses_its_cells_and_then_the_pool)
+{
+    struct packet packet;
+
+    cells[0] = cells_deal(cell_room, RANKS, 0);
+    for (unsigned i = 0; i < CELLS_PER_RANK + 2; i++) {
+        ck_assert_int_eq(write_numbered(0, i, RING_INLINE_BYTES), RING_WRITTEN);
+        ck_assert_int_eq(write_numbered(0, i, RING_MAX_BODY), RING_WRITTEN);
+        read_numbered(&packet);
+        ck_assert_uint_eq(read_numbered(&packet), i);
+        ck_assert_ptr_eq(packet.body, i < CELLS_PER_RANK
+                                          ? cell_memory(cells, CELLS_PER_RANK - 1 - (int)i)
+                                          : ring->pool + (i - CELLS_PER_RANK) * RING_MAX_BODY);
+    }
+    ck_assert_int_eq(cells[0].held_count, 0);
+    ck_assert_int_eq(reader.cells->held_count, 2 * CELLS_PER_RANK);
+}
+END_TEST
+
+START_TEST(an_answer_goes_in_the_cell_just_read)
+{
+    struct packet question, answer;
+
+    cells[0] = cells_deal(cell_room, RANKS, 0);
+    write_numbered(0, 1, 100);
+    read_numbered(&question);
+    write_numbered(WRITERS, 2, 200);
+    ck_assert_uint_eq(read_numbered(&answer), 2);
+    ck_assert_ptr_eq(answer.body, question.body);
+}
+END_TEST
+
+START_TEST(a_refused_packet_leaves_the_writer_its_cell)
+{
+    cells[0] = cells_deal(cell_room, RANKS, 0);
+    while (write_numbered(0, 0, 0) != RING_FULL)
+        continue;
+    ck_assert_int_eq(write_numbered(0, 0, 100), RING_FULL);
+    ck_assert_int_eq(cells[0].held_count, CELLS_PER_RANK);
+}
+END_TEST
+
+enum { PACKETS = 20000 };
 
 static void *write_all(void *writer)
 {
@@ -112,8 +162,10 @@ START_TEST(each_writer_stays_in_order)
     unsigned next[WRITERS] = {0}, out_of_order = 0;
     struct packet packet;
 
-    for (intptr_t i = 0; i < WRITERS; i++)
+    for (intptr_t i = 0; i < WRITERS; i++) {
+        cells[i] = cells_deal(cell_room, RANKS, (int)i);
         pthread_create(&threads[i], NULL, write_all, (void *)i);
+    }
     for (int i = 0; i < WRITERS * PACKETS; i++) {
         unsigned number = read_numbered(&packet);
         out_of_order += number != next[packet.peer]++ || packet.length != length_of(number);
@@ -152,5 +204,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, counters_may_wrap);
     tcase_add_test(tests, either_kind_of_store_copies_exactly);
     tcase_add_test(tests, only_the_first_writer_wakes_an_armed_reader);
+    tcase_add_test(tests, a_writer_uses_its_cells_and_then_the_pool);
+    tcase_add_test(tests, an_answer_goes_in_the_cell_just_read);
+    tcase_add_test(tests, a_refused_packet_leaves_the_writer_its_cell);
     tcase_add_test(tests, each_writer_stays_in_order);
 }

@@ -54,10 +54,10 @@ static char *body_in_pool(struct ring *ring, struct ring_position at, uint32_t l
 
 /* Where a packet that begins at `at` ends. Writer and reader both work this out, so it is not sent.
  */
-static struct ring_position position_after(struct ring_position at, uint32_t length)
+static struct ring_position position_after(struct ring_position at, uint32_t length, int32_t cell)
 {
     at.slot = (at.slot & ~ASLEEP) + SLOT_STEP;
-    if (length > RING_INLINE_BYTES)
+    if (length > RING_INLINE_BYTES && cell == NO_CELL)
         at.pool = body_start(at, length) + round_up(length, CACHE_LINE);
     return at;
 }
@@ -72,6 +72,7 @@ enum ring_result ring_write(struct ring_writer *writer, const void *header, cons
                             size_t length)
 {
     struct ring *ring = writer->ring;
+    int32_t cell = length > RING_INLINE_BYTES ? cell_next(writer->cells) : NO_CELL;
     struct ring_position at, end;
 
     do {
@@ -79,7 +80,7 @@ enum ring_result ring_write(struct ring_writer *writer, const void *header, cons
          * The tail is read first, so that it cannot be ahead of the head. */
         struct ring_position tail = atomic_load_explicit(&ring->tail, memory_order_acquire);
         at = atomic_load_explicit(&ring->head, memory_order_relaxed);
-        end = position_after(at, length);
+        end = position_after(at, length, cell);
         if (!fits(end, tail))
             return RING_FULL;
     } while (!atomic_compare_exchange_weak(&ring->head, &at, end));
@@ -87,10 +88,16 @@ enum ring_result ring_write(struct ring_writer *writer, const void *header, cons
     /* The reader spins on the slot's line, and each look takes the line away from us. So the slot
      * is written last, and all at once. */
     struct ring_slot *slot = slot_at(ring, at);
-    if (length > RING_INLINE_BYTES)
+    if (cell != NO_CELL) {
+        memcpy(cell_memory(writer->cells, cell), body, length);
+        cell_give_away(writer->cells);
+        slot->cell = cell;
+    } else if (length > RING_INLINE_BYTES) {
         copier_copy(&writer->copier, body_in_pool(ring, at, length), body, length);
-    else if (length > 0)
+        slot->cell = NO_CELL;
+    } else if (length > 0) {
         memcpy(slot->body, body, length);
+    }
     memcpy(slot->header, header, HEADER_BYTES);
     slot->writer = writer->name;
     slot->length = length;
@@ -117,7 +124,7 @@ bool ring_has_room(struct ring *ring)
 {
     struct ring_position tail = atomic_load(&ring->tail);
 
-    return fits(position_after(atomic_load(&ring->head), RING_MAX_BODY), tail);
+    return fits(position_after(atomic_load(&ring->head), RING_MAX_BODY, NO_CELL), tail);
 }
 
 bool ring_peek(const struct ring_reader *reader, struct packet *packet)
@@ -130,9 +137,12 @@ bool ring_peek(const struct ring_reader *reader, struct packet *packet)
     packet->peer = slot->writer;
     packet->header = slot->header;
     packet->length = slot->length;
-    packet->body = slot->length <= RING_INLINE_BYTES
-                       ? slot->body
-                       : body_in_pool(reader->ring, reader->next, slot->length);
+    if (slot->length <= RING_INLINE_BYTES)
+        packet->body = slot->body;
+    else if (slot->cell != NO_CELL)
+        packet->body = cell_memory(reader->cells, slot->cell);
+    else
+        packet->body = body_in_pool(reader->ring, reader->next, slot->length);
     return true;
 }
 
@@ -140,9 +150,12 @@ bool ring_peek(const struct ring_reader *reader, struct packet *packet)
  * their caches. */
 bool ring_release(struct ring_reader *reader)
 {
-    struct ring_position next =
-        position_after(reader->next, slot_at(reader->ring, reader->next)->length);
+    const struct ring_slot *slot = slot_at(reader->ring, reader->next);
+    int32_t cell = slot->length > RING_INLINE_BYTES ? slot->cell : NO_CELL;
+    struct ring_position next = position_after(reader->next, slot->length, cell);
 
+    if (cell != NO_CELL)
+        cell_keep(reader->cells, cell);
     reader->next = next;
     if (next.slot - reader->published.slot < RING_SLOTS * SLOT_STEP / 4 &&
         next.pool - reader->published.pool < ring_pool_bytes / 4)

@@ -1,12 +1,14 @@
 /* The shared-memory ring: any rank of the host may write, and one reads.
  *
  * A packet takes one slot, a single cache line that holds its ready mark, its header and, if it is
- * small, its body. So a small message moves one line between cores. A larger body goes in the pool.
- * Slots and pool are both used in order, and one compare-and-swap on `head` reserves the two.
+ * small, its body. So a small message moves one line between cores. A larger body goes in a cell if
+ * the writer holds one (cells.h), and otherwise in the ring's pool. Slots and pool are both used in
+ * order, and one compare-and-swap on `head` reserves the two.
  *
  * A ring of all zeroes is empty, so no rank has to set it up. */
 #pragma once
 
+#include "transports/shm/cells.h"
 #include "transports/shm/copier.h"
 #include "transports/transport.h"
 
@@ -18,8 +20,8 @@ enum {
     PAGE_BYTES = 4096,
     RING_SLOTS = 1024,
     RING_SMALLEST_POOL = 256 << 10,
-    RING_LARGEST_POOL = 1 << 20,
-    RING_MAX_BODY = 16 << 10,
+    RING_LARGEST_POOL = 2 << 20,
+    RING_MAX_BODY = CELL_BYTES,
     RING_INLINE_BYTES = CACHE_LINE - 8 - HEADER_BYTES,
 };
 
@@ -28,7 +30,10 @@ struct ring_slot {
     uint16_t writer;
     uint16_t length;
     char header[HEADER_BYTES];
-    char body[RING_INLINE_BYTES];
+    union {
+        char body[RING_INLINE_BYTES];
+        int32_t cell; /* of a larger body; NO_CELL if that is in the pool */
+    };
 };
 
 /* How far round a ring has gone. Both counts run on, and wrap only as integers do. */
@@ -53,6 +58,7 @@ void ring_choose_pool_size(int ring_count);
 /* A writer's private side. */
 struct ring_writer {
     struct ring *ring;
+    struct cells *cells;
     int name;                     /* which the reader sees as packet->peer */
     struct ring_slot *reply_slot; /* the one after the last that it wrote, until that is fetched */
     struct copier copier;
@@ -61,6 +67,7 @@ struct ring_writer {
 /* The reader's private side. */
 struct ring_reader {
     struct ring *ring;
+    struct cells *cells;
     struct ring_position next;      /* the packet to read */
     struct ring_position published; /* the last value given to `tail` */
 };

@@ -27,17 +27,23 @@ struct mailbox {
     alignas(struct ring) char ring[];
 };
 
-static char *segment; /* the mailboxes, end to end */
+static char *segment; /* the mailboxes, end to end, and then the cells */
 static int mailbox_count, own_index;
 static int *index_of_peer, *peer_of_index;
 static bool *refused;               /* by index: a packet for that mailbox did not fit */
 static struct ring_writer *writers; /* by index */
 static struct ring_reader reader;
+static struct cells cells;
 static int bell;
 
 static size_t mailbox_bytes(void)
 {
     return sizeof(struct mailbox) + sizeof(struct ring) + ring_pool_bytes;
+}
+
+static size_t segment_bytes(void)
+{
+    return mailbox_count * mailbox_bytes() + cells_bytes(mailbox_count);
 }
 
 static struct mailbox *mailbox_at(int index)
@@ -64,12 +70,13 @@ static int shm_start(const struct services *services, const char *option)
     own_index = index_of_peer[job.rank];
     refused = allocate_array(mailbox_count, sizeof *refused);
     ring_choose_pool_size(mailbox_count);
-    segment = segment_map(mailbox_count * mailbox_bytes(), shared);
+    segment = segment_map(segment_bytes(), shared);
+    cells = cells_deal(segment + mailbox_count * mailbox_bytes(), mailbox_count, own_index);
     writers = allocate_array(mailbox_count, sizeof *writers);
     for (int index = 0; index < mailbox_count; index++)
-        writers[index] =
-            (struct ring_writer){.ring = (struct ring *)mailbox_at(index)->ring, .name = own_index};
-    reader = (struct ring_reader){.ring = writers[own_index].ring};
+        writers[index] = (struct ring_writer){
+            .ring = (struct ring *)mailbox_at(index)->ring, .cells = &cells, .name = own_index};
+    reader = (struct ring_reader){.ring = writers[own_index].ring, .cells = &cells};
     bell = socket_with_name(SOCK_DGRAM | SOCK_NONBLOCK, &mailbox_at(own_index)->bell);
     return bell;
 }
@@ -77,7 +84,8 @@ static int shm_start(const struct services *services, const char *option)
 static void shm_stop(void)
 {
     close(bell);
-    munmap(segment, mailbox_count * mailbox_bytes());
+    munmap(segment, segment_bytes());
+    cells_free(&cells);
     free(index_of_peer);
     free(peer_of_index);
     free(refused);
