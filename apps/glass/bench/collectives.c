@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { FEW_COLLECTIVES = 3 };
+
 static const struct axis ranks_axis = {"ranks", COUNT, false};
 static const struct axis time_axis = {"time", SECONDS, false};
 
@@ -91,23 +93,64 @@ static int telling_ranks(const struct run *run)
     return most > 0 ? most : fewest;
 }
 
-static struct sheet *overview(const struct run *run)
+static struct sheet *sheet_of_libraries(const struct run *run, const char *heading)
 {
-    int ranks = telling_ranks(run);
-    struct sheet *sheet = sheet_new(words("collectives on %d ranks", ranks));
+    struct sheet *sheet = sheet_new(heading);
 
     FOR_EACH(struct series, series, run->series)
         if (series->origin != NO_MPI)
             sheet_add(sheet, series->label);
+    return sheet;
+}
+
+static void add_row(struct sheet *sheet, const struct run *run, const char *name, struct key key)
+{
+    sheet_row(sheet, with_size(name, key.bytes));
+    FOR_EACH(struct series, series, run->series)
+        if (series->origin != NO_MPI)
+            sheet_add_estimate(sheet, result_estimate(series_find(series, key)), SECONDS);
+    sheet_drop_if_blank(sheet);
+}
+
+static struct sheet *overview(const struct run *run)
+{
+    int ranks = telling_ranks(run);
+    struct sheet *sheet = sheet_of_libraries(run, words("collectives on %d ranks", ranks));
+
     for (int i = 0; i < MEASURED_COLLECTIVES; i++) {
         struct key key = {collectives[i].name, AUTOMATIC, ranks, -1};
 
-        while ((key.bytes = next_size(run, key.test, key.bytes)) >= 0) {
-            sheet_row(sheet, with_size(key.test, key.bytes));
-            FOR_EACH(struct series, series, run->series)
-                if (series->origin != NO_MPI)
-                    sheet_add_estimate(sheet, result_estimate(series_find(series, key)), SECONDS);
-            sheet_drop_if_blank(sheet);
+        while ((key.bytes = next_size(run, key.test, key.bytes)) >= 0)
+            add_row(sheet, run, key.test, key);
+    }
+    return sheet;
+}
+
+static int most_ranks(const struct run *run, const char *test)
+{
+    int most = 0;
+
+    FOR_EACH(struct series, series, run->series)
+        FOR_EACH(struct result, result, series->results)
+            if (g_str_equal(result->key.test, test))
+                most = MAX(most, result->key.ranks);
+    return most;
+}
+
+/* On the most ranks, where they differ most. */
+static struct sheet *algorithms_of(const struct run *run, enum collective collective)
+{
+    const char *test = collectives[collective].name;
+    struct key key = {test, AUTOMATIC, most_ranks(run, test), -1};
+    struct sheet *sheet = sheet_of_libraries(run, words("%s on %d ranks", test, key.ranks));
+
+    while ((key.bytes = next_size(run, test, key.bytes)) >= 0) {
+        key.algorithm = AUTOMATIC;
+        add_row(sheet, run, AUTOMATIC, key);
+        for (const struct algorithm *each = collectives[collective].algorithms; each->name;
+             each++) {
+            key.algorithm = each->name;
+            add_row(sheet, run, each->name, key);
         }
     }
     return sheet;
@@ -172,15 +215,24 @@ static void report_predictions(struct page *page, const struct run *run)
 
 void report_collectives(struct page *page, const struct run *run)
 {
+    int measured = 0;
+
+    for (int i = 0; i < MEASURED_COLLECTIVES; i++)
+        measured += most_ranks(run, collectives[i].name) > 0;
     page_section(page, "Collectives",
                  "The time from a common start until the last rank is done. A size is the whole "
-                 "buffer of a broadcast or reduction, and otherwise one rank's block. Open a "
-                 "collective to see its algorithms.");
+                 "buffer of a broadcast or reduction, and otherwise one rank's block.");
     page_summary(page, overview(run));
     for (int i = 0; i < MEASURED_COLLECTIVES; i++) {
         const char *test = collectives[i].name;
 
-        page_fold(page, test);
+        /* Whoever asked for just a few wants to see their algorithms at once. */
+        if (measured <= FEW_COLLECTIVES) {
+            page_summary(page, algorithms_of(run, i));
+        } else {
+            page_fold(page, words("%s by algorithm", test));
+            page_sheet(page, algorithms_of(run, i));
+        }
         for (int64_t bytes = -1; (bytes = next_size(run, test, bytes)) >= 0;) {
             page_chart(page, own_choices(run, test, bytes));
             FOR_EACH(struct series, series, run->series)

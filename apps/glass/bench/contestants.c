@@ -13,8 +13,7 @@
 #define OUR_PROGRAM "../libexec/glass-mpi/workloads"
 #define SOURCE      "../share/glass-mpi/workloads"
 
-/* Programs built with other MPIs lie beside the results, where other hosts are likely to see them.
- */
+/* Programs built with other MPIs lie beside the results, where other hosts may see them too. */
 static char *scratch_folder, *built[MOST_RIVALS];
 
 static void remove_scratch(void)
@@ -189,8 +188,8 @@ static void add_transports(GPtrArray *contestants, struct run *run)
     }
 }
 
-/* "MPICH Version: 4.0.2" and "Open MPI v5.0.1, package..." become "MPICH 4.0.2" and "Open
- * MPI 5.0.1". If two have the same name, the later keeps that of its compiler. */
+/* "MPICH Version: 4.0.2" becomes "MPICH 4.0.2", and "Open MPI v5.0.1, package..." loses its "v" and
+ * its tail. If two have the same name, the later keeps that of its compiler. */
 static void name_after_library(const struct run *run, struct series *series)
 {
     g_auto(GStrv) parts = g_regex_split_simple(

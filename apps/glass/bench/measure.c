@@ -37,9 +37,12 @@ static bool take_results(const struct trial *trial, const char *output)
     guint count = 0;
 
     for (char **line = lines; *line; line++) {
-        if (g_str_has_prefix(*line, "result ") && count++ < trial->keys->len)
-            series_add_sample(series, g_array_index(trial->keys, struct key, count - 1),
-                              g_ascii_strtod(*line + strlen("result "), NULL));
+        double sample = g_str_has_prefix(*line, "result ")
+                            ? g_ascii_strtod(*line + strlen("result "), NULL)
+                            : NAN;
+
+        if (isfinite(sample) && count++ < trial->keys->len)
+            series_add_sample(series, g_array_index(trial->keys, struct key, count - 1), sample);
     }
     return count == trial->keys->len;
 }

@@ -158,15 +158,14 @@ static const char *usable_algorithm(enum collective collective, int ranks, int i
     enum trait traits = EQUAL_BLOCKS | COMMUTATIVE | SEPARATE_BUFFERS;
 
     if (experiment.host_count > 1 && ranks > experiment.host_count)
-        traits |= SEVERAL_HOSTS;
+        traits |= SEVERAL_HOSTS | HOST_BY_HOST; /* ranks are dealt round, so not HOSTS_IN_ORDER */
     for (const struct algorithm *each = collectives[collective].algorithms; each->name; each++)
         if (!(each->needs & ~traits) && index-- == 0)
             return each->name;
     return NULL;
 }
 
-/* One algorithm of every collective: the one at `index` in its list, or for -1 the library's own.
- */
+/* One algorithm of every collective: that at `index` in its list, or for -1 the library's own. */
 static void plan_collectives(struct trial *trial, int index)
 {
     for (int collective = 0; collective < MEASURED_COLLECTIVES; collective++) {

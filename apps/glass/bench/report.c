@@ -57,7 +57,7 @@ static struct chart *fitted_lines(const struct run *run)
         FOR_EACH(struct result, result, results) {
             double bytes = (double)result->key.bytes;
 
-            chart_point(chart, bytes, exactly(bytes / (line.setup + bytes / line.bandwidth)));
+            chart_point(chart, bytes, exactly(bytes / line_predict(series, line, bytes)));
         }
     }
     return chart;

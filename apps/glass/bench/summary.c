@@ -187,8 +187,9 @@ void report_summary(struct page *page, const struct run *run)
     page_summary(page, floors(bare));
     page_section(
         page, "Models",
-        "A message of N bytes takes about T_setup + N / B. LogGP looks closer: L is the time "
-        "on the wire, o the processor's time at each end, g the gap between short messages "
-        "in a stream, and G what each further byte adds.");
+        "A message of N bytes takes about T_setup + N / B, and above the eager limit a handshake "
+        "adds T_setup twice more. LogGP looks closer: L is the time on the wire, o the processor's "
+        "time at each end, g the gap between short messages in a stream, and G what each further "
+        "byte adds.");
     page_summary(page, fitted(libraries));
 }

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_TICKS = 7, NO_COLOUR = -1 };
+enum { MOST_TICKS = 7, MOST_SIZE_TICKS = 6, NO_COLOUR = -1 };
 
 struct point {
     double x;
@@ -24,8 +24,8 @@ static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7"
                                       "#e69f00", "#56b4e9", "#222222"};
 static const struct mark {
     int number; /* in gnuplot */
-    const char *letter;
-} marks[] = {{7, "●"}, {5, "■"}, {9, "▲"}, {13, "◆"}, {11, "▼"}};
+    const char *letter, *outline;
+} marks[] = {{7, "●", "○"}, {5, "■", "□"}, {9, "▲", "△"}, {13, "◆", "◇"}, {11, "▼", "▽"}};
 
 static const char *colour_of(const struct curve *curve)
 {
@@ -111,9 +111,9 @@ bool chart_is_empty(const struct chart *chart)
 static void add_logarithmic_ticks(GString *script, char name, enum unit unit, struct range range)
 {
     static const int multiples[] = {1, 2, 5};
-    double base = unit == BYTES || unit == COUNT ? 2 : 10;
+    double base = name == 'x' && (unit == BYTES || unit == COUNT) ? 2 : 10;
     double first = log(range.low) / log(base), last = log(range.high) / log(base);
-    int step = (int)ceil((last - first) / MOST_TICKS);
+    int step = (int)ceil((last - first) / (unit == BYTES ? MOST_SIZE_TICKS : MOST_TICKS));
     int multiple_count = base == 10 && last - first < 2.7 ? 3 : 1;
 
     g_string_append_printf(script, "set logscale %c\nset %ctics (", name, name);
@@ -236,9 +236,13 @@ static struct sheet *numbers_of(const struct chart *chart, const GPtrArray *curv
     struct sheet *sheet = sheet_new(chart->x.name);
     g_autoptr(GTree) rows = g_tree_new(by_x);
     g_autofree guint *next = g_new0(guint, curves->len);
+    const char *measured = "";
 
     FOR_EACH(struct curve, curve, curves) {
-        sheet_add(sheet, curve->label);
+        if (curve->stroke == MODELLED)
+            sheet_add(sheet, words("%s, %s", measured, curve->label));
+        else
+            sheet_add(sheet, measured = curve->label);
         FOR_EACH(struct point, point, curve->points)
             g_tree_insert(rows, point, point);
     }
@@ -258,6 +262,35 @@ static struct sheet *numbers_of(const struct chart *chart, const GPtrArray *curv
     return sheet;
 }
 
+static void add_key_entry(GString *html, const struct curve *curve)
+{
+    const char *sample = mark_of(curve).letter;
+
+    if (curve->stroke == MODELLED || curve->stroke == REFERENCE)
+        sample = curve->points->len == 1     ? mark_of(curve).outline
+                 : curve->stroke == MODELLED ? "– –"
+                                             : "····";
+    html_add(html, "<li><b style=\"color:%s\">%s</b> %s</li>", colour_of(curve), sample,
+             curve->label);
+}
+
+/* A model has the colour of what it models, so one entry serves for all. */
+static void add_key(GString *html, const GPtrArray *curves)
+{
+    struct curve model = {0};
+
+    g_string_append(html, "<ul class=\"key\">");
+    FOR_EACH(struct curve, curve, curves) {
+        if (curve->stroke == MODELLED)
+            model = (struct curve){curve->label, MODELLED, NO_COLOUR, curve->points};
+        else
+            add_key_entry(html, curve);
+    }
+    if (model.label)
+        add_key_entry(html, &model);
+    g_string_append(html, "</ul>\n");
+}
+
 void chart_as_html(const struct chart *chart, const char *svg, GString *html)
 {
     g_autoptr(GPtrArray) curves = curves_shown(chart);
@@ -270,17 +303,9 @@ void chart_as_html(const struct chart *chart, const char *svg, GString *html)
         html_add(html, "<img alt=\"%s: %s against %s\" src=\"data:image/svg+xml;base64,%s\">\n",
                  chart->title, chart->y.name, chart->x.name, encoded);
     }
-    g_string_append(html, "<ul class=\"key\">");
-    FOR_EACH(struct curve, curve, curves) {
-        const char *sample = curve->stroke == MODELLED    ? "– –"
-                             : curve->stroke == REFERENCE ? "····"
-                                                          : mark_of(curve).letter;
-
-        html_add(html, "<li><b style=\"color:%s\">%s</b> %s</li>", colour_of(curve), sample,
-                 curve->label);
+    add_key(html, curves);
+    FOR_EACH(struct curve, curve, curves)
         is_scatter |= curve->stroke == SCATTERED;
-    }
-    g_string_append(html, "</ul>\n");
     if (!is_scatter) {
         html_add(html, "<details %s><summary>Numbers</summary>", svg ? "" : "open");
         sheet_as_html(numbers_of(chart, curves), html);

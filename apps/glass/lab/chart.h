@@ -14,7 +14,7 @@ struct axis {
 
 enum stroke {
     MEASURED,  /* marks joined by a line, in a band */
-    MODELLED,  /* a dashed line */
+    MODELLED,  /* a dashed line, for the curve before it */
     REFERENCE, /* a dotted line: a floor, or an ideal */
     SCATTERED, /* marks alone */
 };

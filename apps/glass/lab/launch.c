@@ -78,9 +78,15 @@ void outcome_fail(const struct outcome *outcome, const char *what)
 
 const char *outcome_reason(const struct outcome *outcome)
 {
-    int length = (int)strcspn(outcome->errors, "\n");
+    g_autoptr(GRegex) first_line = g_regex_new("^(?:glass: rank \\d+: )?(.+?)(?:\\. Try .*)?$",
+                                               G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
 
-    return length > 0 ? words("%.*s", length, outcome->errors) : outcome->failure;
+    if (!g_regex_match(first_line, outcome->errors, 0, &match))
+        return outcome->failure;
+
+    g_autofree char *reason = g_match_info_fetch(match, 1);
+    return words("%s", reason);
 }
 
 const char *installed(const char *path)

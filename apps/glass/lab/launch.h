@@ -19,7 +19,7 @@ void outcome_free(struct outcome *outcome);
 /* Passes on the program's last words, and ends ours. `what` is what was being done. */
 _Noreturn void outcome_fail(const struct outcome *outcome, const char *what);
 
-/* The first thing that a failed program had to say. */
+/* The first thing that a failed program had to say, less the rank that said it and its advice. */
 const char *outcome_reason(const struct outcome *outcome);
 
 /* A file of this installation, given its path from the folder that holds `glass`. */

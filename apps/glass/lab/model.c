@@ -63,13 +63,38 @@ static bool fit_loggp(const struct series *series, struct loggp *loggp)
     return true;
 }
 
+/* How often a message pays the setup time: one above the eager limit follows a handshake. */
+static int trips_of(const struct series *series, double bytes)
+{
+    return series->eager_limit >= 0 && bytes > (double)series->eager_limit ? 3 : 1;
+}
+
+/* Three setups and N bytes take as long as three messages of N / 3, and those lie on the line. */
+static struct line fit_ping_pong(const struct series *series, const GArray *latency)
+{
+    g_autofree struct timing *curve = g_new(struct timing, latency->len);
+
+    for (guint i = 0; i < latency->len; i++) {
+        struct timing whole = points(latency)[i];
+        int trips = trips_of(series, whole.bytes);
+
+        curve[i] = (struct timing){whole.bytes / trips, whole.seconds / trips};
+    }
+    return fit_line(curve, (int)latency->len);
+}
+
+double line_predict(const struct series *series, struct line line, double bytes)
+{
+    return trips_of(series, bytes) * line.setup + bytes / line.bandwidth;
+}
+
 struct model model_of(const struct series *series)
 {
     g_autoptr(GArray) latency = curve_of(series, "latency", "latency");
     g_autoptr(GArray) eager = curve_of(series, "eager", "rendezvous");
     g_autoptr(GArray) rendezvous = curve_of(series, "rendezvous", "eager");
     struct model model = {
-        .line = fit_line(points(latency), (int)latency->len),
+        .line = fit_ping_pong(series, latency),
         .half_bandwidth_bytes = half_bandwidth_size(points(latency), (int)latency->len),
         .crossover_bytes = crossover_size(points(eager), points(rendezvous), (int)eager->len),
     };

@@ -13,6 +13,9 @@ struct model {
 
 struct model model_of(const struct series *series);
 
+/* T_setup + N / B, and above the series' eager limit the two further setups of a handshake. */
+double line_predict(const struct series *series, struct line line, double bytes);
+
 /* The simulator's time for a collective of this series, if the model covers it. */
 double model_predict(const struct model *model, struct key key);
 

@@ -53,7 +53,7 @@ struct estimate estimate_ratio(struct estimate a, struct estimate b)
 }
 
 /* Least squares on the relative errors. Times span four powers of ten, so with plain errors the
- * longest message alone would decide the setup time, which could even come out negative. */
+ * longest message alone would decide the setup time. */
 struct line fit_line(const struct timing *curve, int count)
 {
     double weights = 0, bytes = 0, seconds = 0, spread = 0, together = 0, squares = 0;
@@ -77,6 +77,10 @@ struct line fit_line(const struct timing *curve, int count)
     double slope = together / spread, setup = seconds - slope * bytes;
     if (count < 2 || !(slope > 0))
         return (struct line){NAN, NAN, NAN};
+    if (setup < 0) { /* then the best line that makes sense goes through the origin */
+        slope = (together + weights * bytes * seconds) / (spread + weights * bytes * bytes);
+        setup = 0;
+    }
     for (int i = 0; i < count; i++)
         squares += pow((setup + slope * curve[i].bytes) / curve[i].seconds - 1, 2);
     return (struct line){setup, 1 / slope, sqrt(squares / count)};

@@ -15,8 +15,7 @@ static const struct argp_option options[] = {
     {"weak", WEAK, 0, 0, "the problem grows with the ranks, so the time should stay the same", 1},
     {"timer", TIMER, "WORDS", 0,
      "take the time that the program prints after these words, or with 'wall' that of the whole "
-     "job "
-     "(a line such as 'time: 1.5 s' if there is one, or else wall)",
+     "job (a line such as 'time: 1.5 s' if there is one, or else wall)",
      1},
     {0, 0, 0, 0, "Results:", 3},
     {0},

@@ -7,10 +7,9 @@ static const struct kind {
 } kinds[] = {
     {"strong", "Strong scaling",
      "The problem keeps its size. Speed-up is T1 / Tn, where T1 is the time on the fewest ranks, "
-     "and "
-     "efficiency is the speed-up over the growth in ranks. The serial share is the f of Amdahl's "
-     "law "
-     "that would explain the speed-up: if it rises with the ranks, the cost is communication."},
+     "and efficiency is the speed-up over the growth in ranks. The serial share is the f of "
+     "Amdahl's law that would explain the speed-up: if it rises with the ranks, the cost is "
+     "communication."},
     {"weak", "Weak scaling",
      "The problem grows with the ranks. Efficiency is T1 / Tn, where T1 is the time on the fewest "
      "ranks, and speed-up is how much more work gets done in a second."},
