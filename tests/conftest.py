@@ -1,6 +1,7 @@
 """Fixtures for the black-box tests, which use the installed copy that $GLASS_PREFIX names."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -40,3 +41,19 @@ def build(prefix, tmp_path_factory):
         return built[source, flags]
 
     return compile_program
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium with no network. Only the beds use it, so only they need Selenium."""
+    from selenium import webdriver
+    from selenium.webdriver.chrome.service import Service
+
+    options = webdriver.ChromeOptions()
+    for flag in "headless", "no-sandbox", "disable-dev-shm-usage", "window-size=1600,1000":
+        options.add_argument(f"--{flag}")
+    options.add_argument("--no-proxy-server")
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    with webdriver.Chrome(options=options, service=Service(shutil.which("chromedriver"))) as driver:
+        yield driver

@@ -1,0 +1,132 @@
+"""Saved runs: the models that follow from known samples, comparisons, and damaged files."""
+
+import json
+import re
+
+import pytest
+from labwork import network, result, series
+
+
+@pytest.mark.parametrize(
+    ("parameters", "expected"),
+    [
+        ({}, ["49.9 us", "125 MB/s", "48 us", "1 us", "3 us", "125 MB/s"]),
+        (  # where a handshake takes longer than most messages
+            {"latency": 996e-6, "overhead": 2e-6, "gap": 5e-6, "bandwidth": 1.25e9},
+            ["1 ms", "1.25 GB/s", "996 us", "2 us", "5 us", "1.25 GB/s"],
+        ),
+    ],
+)
+def test_a_known_network_is_recovered(lab, parameters, expected):
+    report = lab.report("bench", "--load", lab.save("run.json", network("net", **parameters)))
+    names = "T_setup", "B", "LogGP L", "LogGP o", "LogGP g", "LogGP 1 / G"
+    assert [report.cells(name)[0] for name in names] == expected
+    assert report.cells("error of T_setup + N / B") == ["0%"]
+    assert report.cells("net") == ["1", "3 of 3"]
+
+
+def test_the_sizes_and_rates_of_a_known_network(lab):
+    report = lab.report("bench", "--load", lab.save("run.json", network("net")))
+    assert report.cells("latency, 8 B") == ["50 us"]
+    assert report.cells("message rate, 8 B") == ["219 k/s"]  # 64 / (64 g + 2 trips)
+    assert report.cells("one-way bandwidth, 2 MiB") == ["125 MB/s"]
+    assert report.cells("half-bandwidth size") == ["5.99 KiB"]  # about T_setup * B
+    assert report.cells("rendezvous as good from") == ["512 KiB"]  # two trips are under 5%
+    assert report.cells("dissemination") == ["150 us"]
+    assert report.number("predicted", test="barrier", ranks=8) == pytest.approx(150e-6)
+
+
+def test_explain_takes_the_fitted_parameters(lab):
+    run = lab.save("run.json", network("slow"), network("fast", latency=8e-6))
+    question = "explain", "barrier", "-n", 8, "--algorithm", "dissemination", "--model", run
+    assert "150 us" in lab.run(*question).stdout
+    assert "30 us" in lab.run(*question, "--series", "fast").stdout
+    assert "choose from slow, fast" in lab.refusal(1, *question, "--series", "shm")
+    lab.save("run.json", series("shm", result("latency", 8, 1e-6)))
+    assert "no LogGP parameters" in lab.refusal(1, *question)
+
+
+def test_a_comparison_counts_only_clear_changes(lab):
+    def run(name, *factors):
+        pairs = zip((8, 16, 32), factors, strict=True)
+        results = (result("latency", n, 0.9e-6 * f, 1e-6 * f, 1.1e-6 * f) for n, f in pairs)
+        return lab.save(name, series("shm", *results))
+
+    report = lab.report(
+        "bench", "--load", run("old.json", 1, 1, 1), "--load", run("new.json", 0.25, 1.1, 2)
+    )
+    assert report.cells("new: shm") == ["0.82", "1", "1", "1"]
+    assert report.cells("new: shm, latency, 2 ranks, 8 B") == ["1 us", "250 ns", "0.25"]
+    assert "2 ranks, 16 B" not in report.text
+    assert set(report.column("series")) == {"old: shm", "new: shm"}
+    assert report.saved is None
+
+
+def test_names_stay_text(lab):
+    name = "=1+1,\"<b>`touch made`'\x1b[2J"
+    report = lab.report("bench", "--load", lab.save("run.json", network(name)))
+    assert set(report.column("series")) == {"'" + name.replace("\x1b", " ")}
+    assert "\x1b" not in report.text
+    assert "<b>`" not in report.page.read_text()
+    assert not (lab.folder / "made").exists()
+
+
+def test_without_gnuplot_the_page_has_tables(lab):
+    lab.variables = {"PATH": lab.folder}
+    report = lab.report("bench", "--load", lab.save("run.json", network("net")))
+    assert "gnuplot is not installed" in report.errors
+    assert "<img" not in report.page.read_text()
+    assert "<details open>" in report.page.read_text()
+
+
+def test_an_unnamed_report_replaces_no_other(lab):
+    run = lab.save("run.json", series("shm", result("latency", 8, 1e-6)))
+    names = {re.search("report: (.*)", lab.run("bench", "--load", run).stdout)[1] for _ in range(3)}
+    assert len(names) == 3
+    assert all((lab.folder / name).exists() for name in names)
+
+
+def test_a_file_from_another_editor_reads_the_same(lab):
+    path = lab.folder / lab.save("run.json", network("net"))
+    clean = lab.report("bench", "--load", path)
+    run = json.loads(path.read_text(), parse_int=float) | {"comment": "mine"}
+    run["series"][0]["results"].reverse()
+    text = json.dumps(run, indent="\t", sort_keys=True)
+    path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert lab.report("bench", "--load", path).text == clean.text
+
+
+GOOD = result("latency", 8, 1e-6)
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"format": "other"}, "not a run that glass saved"),
+        ({"version": 2}, "version 2 of the format, and this glass reads version 1"),
+        ({"command": "scale"}, "is a run of glass scale, not of glass bench"),
+        ({"series": []}, "list of 1 to 64"),
+        ({"series": [series("a", GOOD, GOOD)]}, "series 1, result 2: an earlier result"),
+        ({"series": [series("a", result("latency", 8, "1e-6"))]}, "each sample must be"),
+        ({"series": [series("a", result("latency", 8, -1))]}, "each sample must be"),
+        ({"series": [series("a", result("latency", 8))]}, "list of numbers"),
+        ({"series": [series("a", GOOD | {"ranks": 0})]}, '"ranks" must be'),
+        ({"series": [series("a", GOOD, cores="two")]}, "series 1: "),
+    ],
+)
+def test_a_damaged_run_is_refused(lab, fields, message):
+    run = lab.folder / lab.save("run.json", series("a", GOOD))
+    run.write_text(json.dumps(json.loads(run.read_text()) | fields))
+    assert message in lab.refusal(1, "bench", "--load", run)
+
+
+def test_other_files_are_refused(lab):
+    run = lab.folder / "run.json"
+    assert "No such file" in lab.refusal(1, "bench", "--load", run)
+    assert "not a regular file" in lab.refusal(1, "bench", "--load", lab.folder)
+    for content in b"", b'{"format":\n', b"series,test\n", "{}".encode("utf-16"):
+        run.write_bytes(content)
+        assert "not JSON in UTF-8" in lab.refusal(1, "bench", "--load", run)
+    with run.open("wb") as file:
+        file.truncate(33 << 20)
+    assert "at most 32 MiB" in lab.refusal(1, "bench", "--load", run)
