@@ -1,4 +1,5 @@
-"""The book follows the code: the functions that it names exist, and its commands run."""
+"""The book follows the code: the functions that it names exist, and its commands print what
+it shows."""
 
 import os
 import re
@@ -49,13 +50,47 @@ def test_functions_to_read_exist(page):
         assert re.search(definition, (SOURCE / path).read_text(), re.MULTILINE), row
 
 
+@pytest.fixture(scope="module")
+def words_of_the_code():
+    folders = ["include", "runtime", "transports", "launcher", "apps"]
+    files = [file for folder in folders for file in (SOURCE / folder).rglob("*.[ch]")]
+    return {word for file in files for word in re.findall(r"\w+", file.read_text())}
+
+
 @for_each(CHAPTERS)
-def test_commands_run(page, prefix, tmp_path):
+def test_names_in_the_text_exist(page, words_of_the_code):
+    text = prose(page).partition("## Exercises")[0]
+    names = set(re.findall(r"`([A-Za-z]\w*_\w*[A-Za-z])`", text))
+    examples = set(re.findall(r"\w+", "".join(blocks(page.read_text(), "sh"))))
+    assert names - words_of_the_code - examples == set()
+
+
+@for_each(CHAPTERS)
+def test_files_in_the_text_exist(page):
+    paths = re.findall(r"`((?:runtime|transports|launcher|apps|tests)/[\w/.]*)`", prose(page))
+    assert [path for path in paths if not (SOURCE / path).exists()] == []
+
+
+def gist(line):
+    """A line less what varies from run to run: times, addresses and spacing."""
+    return " ".join(re.sub(r"0x[0-9a-f]+|\d[\d.]* ?[num]?s\b", "#", line).split())
+
+
+def shown_lines(page):
+    """The output that a chapter shows after its commands. A line with "..." in it is a sketch."""
+    outputs = re.findall(r"^```\n\n```text\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL)
+    return [line for line in "".join(outputs).splitlines() if line and "..." not in line]
+
+
+@for_each(CHAPTERS)
+def test_commands_print_what_is_shown(page, prefix, tmp_path):
     script = "".join(blocks(page.read_text(), "sh"))
     settings = {"PATH": f"{prefix}/bin:{os.environ['PATH']}", "GLASS_SOURCE": str(SOURCE)}
-    output_of(
-        "bash", "-exc", script, cwd=tmp_path, env=os.environ | settings, stdin=subprocess.DEVNULL
-    )
+    options = {"cwd": tmp_path, "env": os.environ | settings, "stdin": subprocess.DEVNULL}
+    output = output_of("bash", "-ec", f"exec 2>&1\n{script}", **options)
+    assert shown_lines(page), "no output is shown"
+    printed = {gist(line) for line in output.splitlines()}
+    assert [line for line in shown_lines(page) if gist(line) not in printed] == [], output
 
 
 @for_each(PAGES)
