@@ -17,8 +17,9 @@ class Bed:
     def __init__(self, directory, process, prefix):
         self.first_pid = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
         self.environment = os.environ | {
-            "PATH": f"{directory}/bin:{prefix}/bin:{os.environ['PATH']}",
+            "PATH": f"{directory}/bin:{prefix}/bin:{os.environ['PATH']}:/usr/sbin",
             "SLURM_CONF": f"{directory}/slurm.conf",
+            "MPIEXEC_TIMEOUT": "140",  # a job that hangs must not spoil the tests after it
         }
         self.directory = directory
 

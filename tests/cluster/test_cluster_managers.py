@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-ALLOCATION = ["salloc", "--quiet", "--nodes=2", "--ntasks=5", "--ntasks-per-node=3"]
+ALLOCATION = ["salloc", "--quiet", "--nodes=2", "--ntasks=5"]
 
 
 def hosts(output):
@@ -13,7 +13,7 @@ def hosts(output):
 
 
 def test_the_allocation_gives_the_hosts_and_the_size(bed, scenes):
-    assert hosts(bed.output(*ALLOCATION, "mpiexec", scenes, "hello")) == ["one"] * 3 + ["two"] * 2
+    assert hosts(bed.output(*ALLOCATION, "mpiexec", scenes, "hello")) == ["one"] * 4 + ["two"]
 
 
 def test_agents_are_job_steps(bed):
@@ -34,10 +34,8 @@ def test_a_failure_in_an_allocation(bed, scenes):
 
 
 def test_a_batch_script_runs_on_its_first_node_directly(bed, scenes, tmp_path):
-    script = f"mpiexec {scenes} hello"
-    bed.output(
-        "sbatch", "--wait", "--nodes=2", "--ntasks-per-node=2", "-o", "out", "--wrap", script
-    )
+    script = f"mpiexec {scenes} hello > out"
+    bed.output("sbatch", "--wait", "--nodes=2", "--ntasks-per-node=2", "--wrap", script)
     assert hosts((tmp_path / "out").read_text()) == ["one", "one", "two", "two"]
 
 
@@ -55,22 +53,20 @@ def mpich_scenes(tmp_path_factory):
     return program
 
 
-MPICH_ON_TWO_NODES = [
-    "mpiexec",
-    "-x",
-    "UCX_TLS=self,tcp",
-    "--host",
-    "node.one.test:2,node.two.test",
-]
+def test_our_mpiexec_runs_an_mpich_program(bed, mpich_scenes):
+    output = bed.output("mpiexec", "-x", "UCX_TLS=self,sm", "-n", 2, mpich_scenes, "hello")
+    assert sorted(output.splitlines()) == ["0 2 0 2 head.test", "1 2 0 2 head.test"]
 
 
-def test_our_mpiexec_starts_an_mpich_program(bed, mpich_scenes):
-    assert sorted(bed.output(*MPICH_ON_TWO_NODES, mpich_scenes, "hello").splitlines()) == [
+MPICH_OVER_TCP = ["mpiexec", "-x", "UCX_TLS=self,tcp", "--host", "node.one.test:2,node.two.test"]
+
+
+def test_an_mpich_program_on_two_hosts(bed, mpich_scenes):
+    """Over TCP, MPICH 4.0 often hangs in MPI_Finalize, even under Hydra. So this one aborts."""
+    result = bed.run(*MPICH_OVER_TCP, mpich_scenes, "hello-abort", 7)
+    assert result.returncode == 7
+    assert sorted(result.stdout.splitlines()) == [
         "0 3 0 2 node.one.test",
         "1 3 0 2 node.one.test",
         "2 3 0 1 node.two.test",
     ]
-
-
-def test_an_mpich_program_aborts(bed, mpich_scenes):
-    assert bed.run(*MPICH_ON_TWO_NODES, mpich_scenes, "abort", 7).returncode == 7

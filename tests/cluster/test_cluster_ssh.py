@@ -1,6 +1,8 @@
 """mpiexec over a real ssh: what travels, which addresses are used, and what happens on a fault."""
 
+import contextlib
 import random
+import re
 import signal
 
 import pytest
@@ -124,8 +126,55 @@ def test_a_cut_link(bed, scenes):
     assert "host node.two.test (rank 1): lost: no sign of life for 3 s" in result.stderr
 
 
+@contextlib.contextmanager
+def nodes_kept_apart(bed):
+    """The bridge drops what nodes one and two send each other, but both still reach the head."""
+
+    def isolate(state):
+        for port in "to-one", "to-two":
+            bed.output("bridge", "link", "set", "dev", port, "isolated", state)
+
+    isolate("on")
+    try:
+        yield
+    finally:
+        isolate("off")
+
+
+def assert_a_connection_is_blamed(result):
+    assert result.returncode == 1
+    blame = r"connection to rank (0 on node.one|1 on node.two).test is broken: (no sign|No route)"
+    assert re.search(blame, result.stderr), result.stderr
+
+
+def test_a_link_cut_between_two_nodes_only(bed, scenes):
+    job, _ = start_talking(bed, scenes, "--host-timeout", 5)
+    with nodes_kept_apart(bed):
+        assert_a_connection_is_blamed(bed.finish(job))
+
+
+def test_a_firewall_between_two_nodes(bed, scenes):
+    with nodes_kept_apart(bed):
+        assert_a_connection_is_blamed(bed.run(*THREE, "--host-timeout", 5, scenes, "talk"))
+
+
 def test_a_busy_rank_is_not_a_dead_one(bed, scenes):
-    assert bed.run(*THREE, "--host-timeout", 3, scenes, "busy", 5).returncode == 0
+    assert bed.run(*THREE, "--host-timeout", 5, scenes, "busy", 9).returncode == 0
+
+
+def test_a_deadlock_across_hosts(bed, scenes):
+    result = bed.run(*THREE, scenes, "deadlock")
+    assert result.returncode == 1
+    assert "deadlock: all 3 ranks are waiting" in result.stderr
+    assert "tag=5, MPI_COMM_WORLD)  at scenes.c:" in result.stderr
+
+
+def test_check_across_hosts(bed, scenes):
+    result = bed.run(*THREE, "--check", scenes, "mismatch")
+    assert result.returncode == 1
+    assert "MPI_Send of 1 x MPI_INT" in result.stderr
+    assert "MPI_Recv into 1 x MPI_FLOAT" in result.stderr
+    assert result.stderr.count("at scenes.c:") == 2
 
 
 # Leaves a silent connection, and one that has sent junk, on the given port until its input ends.

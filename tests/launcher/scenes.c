@@ -45,6 +45,24 @@ static void all_to_all(void)
     free(sent);
 }
 
+/* After an all-to-all, prints the rank's memory in KiB. Shared pages are split among their users.
+ */
+static void show_memory(void)
+{
+    char line[256];
+
+    all_to_all();
+    barrier();
+
+    FILE *totals = fopen("/proc/self/smaps_rollup", "r");
+    while (totals && fgets(line, sizeof line, totals))
+        if (strncmp(line, "Pss_Anon:", 9) == 0 || strncmp(line, "Pss_Shmem:", 10) == 0)
+            fputs(line, stdout);
+    if (totals)
+        fclose(totals);
+    barrier();
+}
+
 /* Talks until a file named "stop" appears. Once all ranks are connected, each prints "ready", its
  * rank, its process and its parent. */
 static void talk(void)
@@ -58,11 +76,20 @@ static void talk(void)
     }
 }
 
+/* While the last rank stays out of MPI, rank 0 sends it more than the sockets can hold. */
 static void be_busy(void)
 {
+    enum { MESSAGES = 1 << 18 };
+    char text[64] = "";
+
     all_to_all();
-    for (double start = MPI_Wtime(); rank == last && MPI_Wtime() < start + argument;)
-        continue;
+    if (rank == last)
+        sleep(argument);
+    for (int i = 0; i < MESSAGES; i++)
+        if (rank == 0)
+            MPI_Send(text, sizeof text, MPI_CHAR, last, 0, MPI_COMM_WORLD);
+        else if (rank == last)
+            MPI_Recv(text, sizeof text, MPI_CHAR, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     all_to_all();
 }
 
@@ -91,6 +118,14 @@ static void call_abort(void)
         MPI_Abort(MPI_COMM_WORLD, argument);
     }
     barrier();
+}
+
+static void greet_and_abort(void)
+{
+    hello();
+    fflush(stdout);
+    barrier();
+    call_abort();
 }
 
 static void fail_after_finalize(void)
@@ -136,10 +171,11 @@ static const struct {
     const char *name;
     void (*play)(void);
 } scenes[] = {
-    {"hello", hello},       {"all-to-all", all_to_all},         {"talk", talk},
-    {"busy", be_busy},      {"signal", raise_signal},           {"exit", exit_early},
-    {"abort", call_abort},  {"fail-late", fail_after_finalize}, {"reset", reset_connections},
-    {"deadlock", deadlock}, {"mismatch", mismatch_types},
+    {"hello", hello},        {"all-to-all", all_to_all},         {"talk", talk},
+    {"busy", be_busy},       {"signal", raise_signal},           {"exit", exit_early},
+    {"abort", call_abort},   {"fail-late", fail_after_finalize}, {"reset", reset_connections},
+    {"deadlock", deadlock},  {"mismatch", mismatch_types},       {"hello-abort", greet_and_abort},
+    {"memory", show_memory},
 };
 
 int main(int argc, char **argv)

@@ -159,5 +159,10 @@ def test_hard_file_limit_is_explained(mpiexec):
     assert "ulimit -Hn" in result.stderr
 
 
-def test_256_ranks(mpiexec, build):
-    assert lines(mpiexec("-n", 256, build(SCENES), "all-to-all")) == []
+def test_256_ranks_need_under_1_kib_more_for_each_peer(mpiexec, build):
+    def kib_per_rank(ranks):
+        figures = lines(mpiexec("-n", ranks, build(SCENES), "memory"))
+        assert len(figures) == 2 * ranks
+        return sum(int(line.split()[1]) for line in figures) / ranks
+
+    assert kib_per_rank(256) - kib_per_rank(16) < 256
