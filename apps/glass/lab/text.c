@@ -35,7 +35,7 @@ static const char *in_best_unit(double value, double step, const char *const *un
 
 const char *quantity(double value, enum unit unit)
 {
-    static const char *const bytes[] = {" B", " KiB", " MiB", " GiB", NULL};
+    static const char *const bytes[] = {" B", " KiB", " MiB", " GiB", " TiB", " PiB", NULL};
     static const char *const seconds[] = {" ns", " us", " ms", " s", NULL};
     static const char *const speeds[] = {" B/s", " kB/s", " MB/s", " GB/s", NULL};
     static const char *const rates[] = {"/s", " k/s", " M/s", NULL};
