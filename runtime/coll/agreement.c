@@ -124,12 +124,11 @@ static struct data_note note_of(struct buffer data)
                      : (struct data_note){.size = NO_DATA};
 }
 
-static struct stamp stamp_of(const struct coll_call *call)
+static struct stamp stamp_of(const struct coll_call *call, struct site site)
 {
-    struct stamp stamp = {this_call.site.caller, .collective = call->collective,
-                          .root = call->root};
+    struct stamp stamp = {site.caller, .collective = call->collective, .root = call->root};
     const struct op *op = call->op;
-    size_t length = snprintf(stamp.function, sizeof stamp.function, "%s", this_call.site.function);
+    size_t length = snprintf(stamp.function, sizeof stamp.function, "%s", site.function);
 
     if (strcmp(stamp.function + length - 2, "_c") == 0) /* it matches its narrow twin */
         stamp.function[length - 2] = '\0';
@@ -193,12 +192,12 @@ static void compare(struct request *request, void *argument)
     free(comparison);
 }
 
-SLOW_PATH void agreement_check(const struct coll_call *call, bool blocking)
+SLOW_PATH void agreement_check(const struct coll_call *call, struct site site, bool blocking)
 {
     int size = call->comm->peers->size;
     struct comparison *comparison =
         allocate(sizeof *comparison + size * sizeof *comparison->expected);
-    struct stamp stamp = stamp_of(call), *stamps = allocate_array(2 * size, sizeof *stamps);
+    struct stamp stamp = stamp_of(call, site), *stamps = allocate_array(2 * size, sizeof *stamps);
 
     *comparison = (struct comparison){call->comm, stamps, stamps + size};
     for (int peer = 0; peer < size; peer++) {

@@ -110,7 +110,7 @@ SLOW_PATH FAST_PATH void coll_run(const struct coll_call *call)
     this_call.say_arguments = agreement_say_arguments;
     this_call.arguments = call;
     if (checking)
-        agreement_check(call, true);
+        agreement_check(call, this_call.site, true);
     if (threaded)
         run_as_request(call);
     else
@@ -121,8 +121,15 @@ SLOW_PATH FAST_PATH void coll_run(const struct coll_call *call)
 struct request *coll_request(const struct coll_call *call, bool persistent)
 {
     if (checking)
-        agreement_check(call, false);
+        agreement_check(call, this_call.site, false);
     return schedule_create(call, persistent ? FORM_PERSISTENT : FORM_NONBLOCKING);
+}
+
+struct request *coll_request_for(const struct request *owner, const struct coll_call *call)
+{
+    if (checking)
+        agreement_check(call, owner->origin, false);
+    return schedule_create(call, FORM_NONBLOCKING);
 }
 
 void coll_barrier(struct comm *comm)

@@ -49,6 +49,9 @@ void coll_run(const struct coll_call *call);
  * its spreads again. */
 struct request *coll_request(const struct coll_call *call, bool persistent);
 
+/* The same for one step of a longer operation, which may come due during any other MPI call. */
+struct request *coll_request_for(const struct request *owner, const struct coll_call *call);
+
 /* Add to such a request before it is started: another collective, or a function to call. Each
  * begins when all before it has finished. The function is bound by the rules for a task
  * (p2p/progress.h), and runs even if the request has failed. */

@@ -110,7 +110,7 @@ static void move_window(struct access *access)
     } else {
         struct coll_call replies = exchange(access, OF_DATA, window, mine);
 
-        access_await(access, coll_request(&replies, false), end_round);
+        access_await(access, coll_request_for(&access->request, &replies), end_round);
     }
 }
 
@@ -124,7 +124,7 @@ static void send_to_windows(struct access *access)
 
     struct coll_call runs = exchange(access, OF_RUNS, &state->mine, &state->window);
     struct coll_call data = exchange(access, OF_DATA, &state->mine, &state->window);
-    struct request *request = coll_request(&runs, false);
+    struct request *request = coll_request_for(&access->request, &runs);
 
     if (access->form.direction == WRITE)
         coll_append(request, &data);
@@ -199,7 +199,7 @@ static void begin_round(struct access *access)
         .send.buffer = buffer_of_bytes(state->mine.sizes, sizeof *state->mine.sizes),
         .recv.buffer = buffer_of_bytes(state->window.sizes, sizeof *state->window.sizes)};
 
-    access_await(access, coll_request(&sizes, false), send_to_windows);
+    access_await(access, coll_request_for(&access->request, &sizes), send_to_windows);
 }
 
 static void vote(struct access *access)
@@ -216,7 +216,7 @@ static void vote(struct access *access)
         access->done < access->length
             ? view_offset(&access->file->view, access->position + access->done)
             : INT64_MAX;
-    access_await(access, coll_request(&least, false), begin_round);
+    access_await(access, coll_request_for(&access->request, &least), begin_round);
 }
 
 static bool has_many_short_runs(const struct access *access)

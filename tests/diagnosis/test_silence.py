@@ -17,12 +17,24 @@ NEARLY_MISTAKES = [
     "changed_between_starts",
     "freed_and_cancelled",
 ]
+# Programs of tests/mpi. Where some of its cases err on purpose, the others follow its name.
+MULTI_RANK_TESTS = [
+    *("modes", "requests", "threads", "traffic", "packing", "random_types"),
+    *("collectives", "neighbors", "ops", "attributes", "communicators", "topologies"),
+    *("file_access", "file_properties", "file_views"),
+    "collectives_in_flight many_at_once persistent_started_in_any_order",
+    "collectives_in_flight objects_freed_while_in_use progress_while_waiting_for_something_else",
+]
 on_each_transport = pytest.mark.parametrize("transport", ["shm", "tcp"])
 
 
 @pytest.fixture
 def correct(build):
     return build(CORRECT, "-pthread")
+
+
+def multi_rank_test(name):
+    return Path(os.environ["GLASS_BUILD"]) / "tests/mpi" / name
 
 
 def assert_silent(result):
@@ -61,6 +73,12 @@ def test_one_message_passed_on_with_pauses(mpiexec, correct, seed, transport):
 
 @on_each_transport
 def test_random_traffic_with_pauses(mpiexec, transport):
-    traffic = Path(os.environ["GLASS_BUILD"]) / "tests/mpi/traffic"
+    traffic = multi_rank_test("traffic")
     variables = os.environ | {"SEED": "3", "ROUNDS": "2", "PAUSE_MS": "600"}
     assert_silent(mpiexec("--transport", transport, "-n", 3, traffic, env=variables))
+
+
+@pytest.mark.parametrize("name", MULTI_RANK_TESTS)
+def test_check_lets_the_multi_rank_tests_pass(mpiexec, name):
+    program, *cases = name.split()
+    assert_silent(mpiexec("--check", "-n", 3, multi_rank_test(program), *cases))
