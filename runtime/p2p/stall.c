@@ -2,7 +2,8 @@
  * is waiting and no packet is on its way. A rank that has slept for a while tells mpiexec so, with
  * its counts of packets; launcher/diagnosis/deadlock.c draws the conclusion.
  *
- * Under MPI_THREAD_MULTIPLE another thread could set a rank going, so then it never reports.
+ * Under MPI_THREAD_MULTIPLE another thread could set a rank going, so a rank that has ever started
+ * one does not report.
  *
  * mpiexec can also ask a rank to describe itself. One that is asleep hears that on the control
  * socket. Any other is sent SIGURG, which programs ignore by default. */
@@ -24,6 +25,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/single_threaded.h>
 #include <unistd.h>
 
 enum { SLEEP_BEFORE_REPORT_MS = 250, WAIT_FOR_THE_END_MS = 1000 };
@@ -79,8 +81,10 @@ void stall_open(void)
 
 int stall_patience(const struct waiter *waiter)
 {
+    if (control_socket() < 0 || waiter->idle.reported || (threaded && !__libc_single_threaded))
+        return -1;
     /* Data that a transport has refused is on its way too, though no count shows it. */
-    if (control_socket() < 0 || threaded || waiter->idle.reported || peers_are_blocked())
+    if (peers_are_blocked())
         return -1;
     return (int)larger(0, SLEEP_BEFORE_REPORT_MS -
                               (clock_nanoseconds() - waiter->idle.since) / 1000000);

@@ -81,6 +81,11 @@ def test_report_over_tcp(mpiexec, build, scene):
     check_report(mpiexec("--transport", "tcp", "-n", 2, build(HANGS, "-g"), scene), scene)
 
 
+@pytest.mark.parametrize("scene", ["wrong_tag", "skipped_collective"])
+def test_report_when_threads_are_allowed_but_none_is_started(mpiexec, build, scene):
+    check_report(mpiexec("-n", 2, build(HANGS, "-g"), scene, "with threads"), scene)
+
+
 def test_report_across_hosts(mpiexec, build, tmp_path):
     stub = tmp_path / "ssh"
     stub.write_text('#!/bin/sh\nshift; exec sh -c "$*"\n')
