@@ -7,15 +7,28 @@
 #include "app.h"
 #include "files.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define SEPARATORS      ",;|"
 #define PADDING         " \t\"'"
 
 enum { MAX_CSV_BYTES = 1 << 30, NO_COLUMN = -1 };
+
+/* What one line turned out to hold. */
+struct row {
+    int cells, numbers;
+    const char *first_word; /* the first cell that is not a number */
+    bool blank_corner;
+    int x_column, y_column, c_column; /* the cells that hold these names */
+};
+
+static const struct row no_cells = {
+    .x_column = NO_COLUMN, .y_column = NO_COLUMN, .c_column = NO_COLUMN};
 
 struct table {
     const char *path;
@@ -23,16 +36,7 @@ struct table {
     double *values;
     size_t count;
     int rows, columns;
-    bool numbered_rows; /* the first column only counts the rows, as pandas and R write it */
-    int x_column, y_column;
-};
-
-/* What one line turned out to hold. */
-struct row {
-    int cells, numbers;
-    const char *first_word; /* the first cell that is not a number */
-    bool blank_corner;
-    int x_column, y_column;
+    struct row heading;
 };
 
 static char *trim(char *text, const char *padding)
@@ -67,18 +71,55 @@ static bool parse_number(char *cell, double *value)
     return end != cell && !*end;
 }
 
+/* What spreadsheets and R write in place of a number, such as NA and #DIV/0!. */
+static bool begins_with_missing_value(const char *text)
+{
+    static const char *const marks[] = {"NA",     "N/A",   "#N/A",  "#DIV/0!", "#NAME?",
+                                        "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+    size_t length = strcspn(text, PADDING SEPARATORS);
+
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
+        if (strlen(marks[i]) == length && strncasecmp(text, marks[i], length) == 0)
+            return true;
+    return false;
+}
+
+/* A first value that is missing or misspelt, such as "(0.5)", must not pass for a title. */
+static bool is_title(const char *cell)
+{
+    bool has_letter = false;
+
+    for (const char *letter = cell; *letter; letter++)
+        has_letter |= isalpha((unsigned char)*letter) != 0;
+    return (has_letter || !strpbrk(cell, "0123456789")) && !begins_with_missing_value(cell);
+}
+
+static bool names_x_and_c(struct row heading)
+{
+    return heading.x_column != NO_COLUMN && heading.c_column != NO_COLUMN &&
+           heading.y_column == NO_COLUMN;
+}
+
+/* Under a blank corner, pandas and R only number the rows. */
+static bool holds_data(struct row heading, int column)
+{
+    if (names_x_and_c(heading))
+        return column == heading.x_column || column == heading.c_column;
+    return column > 0 || !heading.blank_corner;
+}
+
 /* Splits a line, and puts its numbers after the table's values without counting them in yet. */
 static struct row scan_row(struct table *table, char *line)
 {
-    struct row row = {.x_column = NO_COLUMN, .y_column = NO_COLUMN};
+    struct row row = no_cells;
     const char *separator = separator_of(line);
 
-    for (int column = 0; line; column++) {
+    for (int column = -1; line;) {
         char *cell = trim(strsep(&line, separator), PADDING);
 
         if (*separator == ' ' && !*cell)
             continue;
-        if (column == 0 && table->numbered_rows)
+        if (!holds_data(table->heading, ++column))
             continue;
         if (parse_number(cell, &table->values[table->count + row.numbers]))
             row.numbers++;
@@ -86,9 +127,11 @@ static struct row scan_row(struct table *table, char *line)
             row.first_word = cell;
         row.blank_corner |= column == 0 && !*cell;
         if (strcasecmp(cell, "x") == 0)
-            row.x_column = row.cells;
+            row.x_column = column;
         if (strcasecmp(cell, "y") == 0)
-            row.y_column = row.cells;
+            row.y_column = column;
+        if (strcasecmp(cell, "c") == 0)
+            row.c_column = column;
         row.cells++;
     }
     return row;
@@ -106,14 +149,14 @@ static bool counts_columns(const struct table *table, struct row row)
 static bool add_line(struct table *table, char *line)
 {
     struct row row = scan_row(table, line);
+    bool only_words = row.numbers == 0 && row.first_word && is_title(row.first_word);
 
-    if (table->rows == 0 && (row.numbers == 0 || counts_columns(table, row))) {
-        table->numbered_rows = row.blank_corner;
-        table->x_column = row.x_column - row.blank_corner;
-        table->y_column = row.y_column - row.blank_corner;
+    if (table->rows == 0 && (only_words || counts_columns(table, row))) {
+        if (!names_x_and_c(table->heading) || row.x_column != NO_COLUMN) /* else, their units */
+            table->heading = row;
         return true;
     }
-    if (row.first_word && !*row.first_word)
+    if ((row.first_word && !*row.first_word) || row.cells < (names_x_and_c(table->heading) ? 2 : 1))
         return app_problem("%s, line %d: a cell is empty", table->path, table->line);
     if (row.first_word)
         return app_problem(
@@ -133,9 +176,10 @@ static char *next_line(char **text)
 {
     char *line = *text;
     size_t length = strcspn(line, "\r\n");
+    bool is_empty_cell = length == 2 && strncmp(line, "\"\"", 2) == 0; /* pandas' missing value */
 
     *text += length + (strncmp(line + length, "\r\n", 2) == 0 ? 2 : line[length] != '\0');
-    while (length && strchr(PADDING ",;|", line[length - 1]))
+    while (!is_empty_cell && length && strchr(PADDING SEPARATORS, line[length - 1]))
         length--;
     line[length] = '\0';
     return line + strspn(line, " ");
@@ -149,8 +193,9 @@ static bool parse_table(struct table *table, char *text, size_t bytes)
         text += strlen(BYTE_ORDER_MARK);
     for (table->line = 1; *text; table->line++) {
         char *line = next_line(&text);
+        bool is_comment = *line == '#' && !begins_with_missing_value(line);
 
-        if (*line && *line != '#' && !add_line(table, line))
+        if (*line && !is_comment && !add_line(table, line))
             return false;
     }
     return table->count > 0 || app_problem("%s holds no numbers", table->path);
@@ -160,7 +205,9 @@ static bool parse_table(struct table *table, char *text, size_t bytes)
  * commas looks like two; the even steps of x tell them apart. */
 static bool keep_value_column(struct table *table)
 {
-    int x_column = table->x_column == 1 ? 1 : 0;
+    struct row heading = table->heading;
+    int x_column = names_x_and_c(heading) ? heading.x_column > heading.c_column
+                                          : heading.x_column == 1 + heading.blank_corner;
     const double *x = table->values + x_column;
     double step = (x[2 * (table->rows - 1)] - x[0]) / (table->rows - 1);
 
@@ -177,7 +224,8 @@ static bool keep_value_column(struct table *table)
 
 static bool table_to_field(struct table *table, struct field *field)
 {
-    if (table->columns > 2 && (table->x_column >= 0 || table->y_column >= 0))
+    if (table->columns > 2 &&
+        (table->heading.x_column != NO_COLUMN || table->heading.y_column != NO_COLUMN))
         return app_problem("%s lists points by their coordinates in %d columns; give the columns "
                            "x,c alone, a plain grid of values, or a .npy file",
                            table->path, table->columns);
@@ -197,10 +245,8 @@ static bool read_table(FILE *file, const char *path, size_t bytes, struct field 
         return app_problem("%s is over the limit of 1 GiB for a .csv file; use .npy", path);
 
     /* A value takes at least two bytes of text. Pages that stay untouched cost nothing. */
-    struct table table = {.path = path,
-                          .values = app_allocate(bytes / 2 + 2, sizeof(double)),
-                          .x_column = NO_COLUMN,
-                          .y_column = NO_COLUMN};
+    struct table table = {
+        .path = path, .values = app_allocate(bytes / 2 + 2, sizeof(double)), .heading = no_cells};
     char *text = app_allocate(bytes + 1, 1);
     bool success =
         (fread(text, bytes, 1, file) == 1 || app_problem("cannot read all of %s", path)) &&
