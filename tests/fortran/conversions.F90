@@ -201,6 +201,33 @@ contains
     call MPI_File_close(file, ierror)
     call expect(file == MPI_FILE_NULL, 'closed file')
   end subroutine
+
+  subroutine file_pointers_and_errors()
+    integer(MPI_OFFSET_KIND), parameter :: far = 5000000000_MPI_OFFSET_KIND
+    integer(MPI_OFFSET_KIND) :: offset
+    integer :: file, request, status(MPI_STATUS_SIZE), count, code, class
+    integer, asynchronous :: got
+    logical :: atomic
+    call MPI_File_open(MPI_COMM_WORLD, 'absent', MPI_MODE_RDONLY, MPI_INFO_NULL, file, code)
+    call MPI_Error_class(code, class, ierror)
+    call expect(class == MPI_ERR_NO_SUCH_FILE .and. file == MPI_FILE_NULL, 'missing file')
+
+    call MPI_File_open(MPI_COMM_WORLD, 'sparse', &
+      MPI_MODE_CREATE + MPI_MODE_RDWR + MPI_MODE_DELETE_ON_CLOSE, MPI_INFO_NULL, file, ierror)
+    call MPI_File_set_atomicity(file, .true., ierror)
+    call MPI_File_get_atomicity(file, atomic, ierror)
+    call MPI_File_seek_shared(file, far, MPI_SEEK_SET, ierror)
+    call MPI_File_write_ordered_begin(file, rank, 1, MPI_INTEGER, ierror)
+    call MPI_File_write_ordered_end(file, rank, status, ierror)
+    call MPI_Barrier(MPI_COMM_WORLD, ierror)
+    call MPI_File_get_size(file, offset, ierror)
+    call expect(atomic .and. offset == far + 4 * ranks, 'large file')
+    call MPI_File_iread_at(file, offset - 4, got, 1, MPI_INTEGER, request, ierror)
+    call MPI_Wait(request, status, ierror)
+    call MPI_Get_count(status, MPI_INTEGER, count, ierror)
+    call expect(got == ranks - 1 .and. count == 1, 'non-blocking read')
+    call MPI_File_close(file, ierror)
+  end subroutine
 end module
 
 program conversions
@@ -215,6 +242,7 @@ program conversions
   call special_addresses()
   call callbacks()
   call files()
+  call file_pointers_and_errors()
   call MPI_Finalize(ierror)
   if (rank == 0) print '(a)', 'all good'
 end program
