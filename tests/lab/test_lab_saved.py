@@ -109,15 +109,25 @@ GOOD = result("latency", 8, 1e-6)
         ({"series": [series("a", GOOD, GOOD)]}, "series 1, result 2: an earlier result"),
         ({"series": [series("a", result("latency", 8, "1e-6"))]}, "each sample must be"),
         ({"series": [series("a", result("latency", 8, -1))]}, "each sample must be"),
-        ({"series": [series("a", result("latency", 8))]}, "list of numbers"),
+        ({"series": [series("a", result("latency", 8))]}, '"samples" must be a list of 1'),
         ({"series": [series("a", GOOD | {"ranks": 0})]}, '"ranks" must be'),
-        ({"series": [series("a", GOOD, cores="two")]}, "series 1: "),
+        ({"series": [series("a", GOOD, cores="two")]}, 'series 1: "cores" must be a whole number'),
+        ({"series": [series(None, GOOD)]}, '"name" must be a string'),
+        ({"series": [series("a", GOOD | {"test": "Latency "})]}, "has no test 'Latency '"),
+        ({"series": [series("a", GOOD | {"ranks": 4})]}, "other than 2 ranks"),
     ],
 )
 def test_a_damaged_run_is_refused(lab, fields, message):
     run = lab.folder / lab.save("run.json", series("a", GOOD))
     run.write_text(json.dumps(json.loads(run.read_text()) | fields))
     assert message in lab.refusal(1, "bench", "--load", run)
+
+
+def test_an_algorithm_of_another_release_is_kept_and_warned_of(lab):
+    run = lab.save("run.json", series("shm", result("bcast", 8, 1e-6, algorithm="spiral")))
+    report = lab.report("bench", "--load", run)
+    assert "bcast has no algorithm 'spiral' here" in report.errors
+    assert report.column("algorithm") == ["spiral"]
 
 
 def test_other_files_are_refused(lab):

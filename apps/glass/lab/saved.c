@@ -1,5 +1,6 @@
 #include "lab/saved.h"
 
+#include "bench/bench.h"
 #include "lab/model.h"
 #include "lab/text.h"
 
@@ -15,6 +16,8 @@ enum {
     MOST_FILE_BYTES = 32 << 20,
     MOST_SERIES = 64,
     MOST_RESULTS = 10000,
+    MOST_SAMPLES = 10000,
+    MOST_WARNINGS = 100,
     MOST_BYTES = 1 << 30,
 };
 
@@ -102,15 +105,36 @@ static void require(bool holds, const char *place, const char *rule)
         fail(EXIT_FAILURE, "%s: %s", place, rule);
 }
 
-static void unpack(json_t *object, const char *place, const char *layout, ...)
+static const char *text_in(json_t *object, const char *name, const char *place)
 {
-    json_error_t problem;
-    va_list targets;
+    json_t *value = json_object_get(object, name);
 
-    va_start(targets, layout);
-    int status = json_vunpack_ex(object, &problem, 0, layout, targets);
-    va_end(targets);
-    require(status == 0, place, problem.text);
+    if (!json_is_string(value))
+        fail(EXIT_FAILURE, "%s: \"%s\" must be a string", place, name);
+    return words("%s", json_string_value(value));
+}
+
+/* Some programs write 8 as 8.0. */
+static int whole_in(json_t *object, const char *name, int least, int most, const char *place)
+{
+    json_t *value = json_object_get(object, name);
+    double number = json_is_number(value) ? json_number_value(value) : NAN;
+
+    if (number != floor(number) || number < least || number > most)
+        fail(EXIT_FAILURE, "%s: \"%s\" must be a whole number from %d to %d", place, name, least,
+             most);
+    return (int)number;
+}
+
+static json_t *list_in(json_t *object, const char *name, size_t least, size_t most,
+                       const char *place)
+{
+    json_t *list = json_object_get(object, name);
+
+    if (!json_is_array(list) || json_array_size(list) < least || json_array_size(list) > most)
+        fail(EXIT_FAILURE, "%s: \"%s\" must be a list of %zu to %zu items", place, name, least,
+             most);
+    return list;
 }
 
 static void read_facts(json_t *object, GArray *facts, const char *place)
@@ -119,31 +143,50 @@ static void read_facts(json_t *object, GArray *facts, const char *place)
     json_t *value;
 
     require(json_is_object(object), place, "\"machine\" and \"settings\" must be objects");
-    json_object_foreach(object, name, value) {
-        require(json_is_string(value), place, words("\"%s\" must be a string", name));
-        note(facts, name, json_string_value(value));
+    json_object_foreach(object, name, value)
+        note(facts, name, text_in(object, name, place));
+}
+
+/* A result that no report asks for would vanish without a word. But another release of Glass may
+ * well have other algorithms. */
+static void check_key(struct key key, const char *command, const char *place)
+{
+    static const char *const scalings[] = {"strong", "weak", NULL};
+    static const char *const pair_tests[] = {"latency", "overhead",   "one-way", "two-way",
+                                             "eager",   "rendezvous", "overlap", "contiguous",
+                                             "strided", NULL};
+    bool is_bench = g_str_equal(command, "bench");
+
+    if (g_strv_contains(is_bench ? pair_tests : scalings, key.test)) {
+        require(!*key.algorithm, place, "only a collective has an algorithm");
+        require(!is_bench || key.ranks == 2, place, "only a collective has other than 2 ranks");
+        return;
     }
+    for (int i = 0; is_bench && i < MEASURED_COLLECTIVES; i++) {
+        const struct algorithm *algorithm = collectives[i].algorithms;
+
+        if (!g_str_equal(key.test, collectives[i].name))
+            continue;
+        while (algorithm->name && !g_str_equal(key.algorithm, algorithm->name))
+            algorithm++;
+        if (!algorithm->name && !g_str_equal(key.algorithm, AUTOMATIC))
+            show_warning(words("%s: %s has no algorithm '%s' here, so the plots leave it out",
+                               place, key.test, key.algorithm));
+        return;
+    }
+    fail(EXIT_FAILURE, "%s: glass %s has no test '%s'", place, command, key.test);
 }
 
-static bool is_whole(double value, double least, double most)
+static void read_result(json_t *object, const char *command, struct series *series,
+                        const char *place)
 {
-    return value == floor(value) && value >= least && value <= most;
-}
-
-static void read_result(json_t *object, struct series *series, const char *place)
-{
-    const char *test, *algorithm;
-    double ranks, bytes;
-    json_t *samples, *sample;
+    struct key key = {text_in(object, "test", place), text_in(object, "algorithm", place),
+                      whole_in(object, "ranks", 1, MOST_RANKS_IN_RUN, place),
+                      whole_in(object, "bytes", 0, MOST_BYTES, place)};
+    json_t *samples = list_in(object, "samples", 1, MOST_SAMPLES, place), *sample;
     size_t i;
 
-    unpack(object, place, "{ss ss sF sF so}", "test", &test, "algorithm", &algorithm, "ranks",
-           &ranks, "bytes", &bytes, "samples", &samples);
-    require(is_whole(ranks, 1, MOST_RANKS_IN_RUN), place, "\"ranks\" must be from 1 to 65536");
-    require(is_whole(bytes, 0, MOST_BYTES), place, "\"bytes\" must be from 0 to 1073741824");
-    require(json_array_size(samples) > 0, place, "\"samples\" must be a list of numbers");
-
-    struct key key = {words("%s", test), words("%s", algorithm), (int)ranks, (int64_t)bytes};
+    check_key(key, command, place);
     require(!series_find(series, key), place, "an earlier result is of the same measurement");
     json_array_foreach(samples, i, sample) {
         double value = json_number_value(sample);
@@ -156,31 +199,23 @@ static void read_result(json_t *object, struct series *series, const char *place
 
 static void read_series(json_t *object, struct run *run, const char *place)
 {
-    const char *name, *origin_name, *library, *link;
-    double eager_limit, window_bytes, cores;
-    json_t *results, *result;
+    const char *name = text_in(object, "name", place);
+    const char *origin_name = text_in(object, "origin", place);
+    json_t *results = list_in(object, "results", 0, MOST_RESULTS, place), *result;
     enum origin origin = 0;
     size_t i;
 
-    unpack(object, place, "{ss ss ss ss sF sF sF so}", "name", &name, "origin", &origin_name,
-           "library", &library, "emulated_link", &link, "eager_limit", &eager_limit, "window_bytes",
-           &window_bytes, "cores", &cores, "results", &results);
     while (origin < ORIGIN_COUNT && !g_str_equal(origin_name, origin_names[origin]))
         origin++;
     require(origin < ORIGIN_COUNT, place, "\"origin\" must be glass, other or floor");
-    require(is_whole(eager_limit, -1, MOST_BYTES), place, "\"eager_limit\" must be -1 or a size");
-    require(is_whole(window_bytes, 0, MOST_BYTES), place, "\"window_bytes\" must be a size");
-    require(is_whole(cores, 0, INT_MAX), place, "\"cores\" must be a whole number");
-    require(json_is_array(results) && json_array_size(results) <= MOST_RESULTS, place,
-            "\"results\" must be a list of at most 10000");
 
-    struct series *series = series_new(run, name, origin, link);
-    series->library = words("%s", library);
-    series->eager_limit = (int64_t)eager_limit;
-    series->window_bytes = (int64_t)window_bytes;
-    series->cores = (int)cores;
+    struct series *series = series_new(run, name, origin, text_in(object, "emulated_link", place));
+    series->library = text_in(object, "library", place);
+    series->eager_limit = whole_in(object, "eager_limit", -1, MOST_BYTES, place);
+    series->window_bytes = whole_in(object, "window_bytes", 0, MOST_BYTES, place);
+    series->cores = whole_in(object, "cores", 0, INT_MAX, place);
     json_array_foreach(results, i, result)
-        read_result(result, series, words("%s, result %zu", place, i + 1));
+        read_result(result, run->command, series, words("%s, result %zu", place, i + 1));
 }
 
 static json_t *parse_file(const char *path)
@@ -210,8 +245,7 @@ struct run *saved_load(const char *path, const char *command)
 {
     json_auto_t *root = parse_file(path);
     json_t *version = json_object_get(root, "version");
-    json_t *machine, *settings, *warnings, *all_series, *item;
-    const char *made_by;
+    json_t *item;
     size_t i;
 
     require(g_strcmp0(json_string_value(json_object_get(root, "format")), FORMAT) == 0, path,
@@ -220,21 +254,20 @@ struct run *saved_load(const char *path, const char *command)
     if (json_number_value(version) != VERSION)
         fail(EXIT_FAILURE, "%s has version %g of the format, and this glass reads version %d", path,
              json_number_value(version), VERSION);
-    unpack(root, path, "{ss so so so so}", "command", &made_by, "machine", &machine, "settings",
-           &settings, "warnings", &warnings, "series", &all_series);
+
+    const char *made_by = text_in(root, "command", path);
     if (!g_str_equal(made_by, command))
         fail(EXIT_FAILURE, "%s is a run of glass %s, not of glass %s", path, made_by, command);
 
     struct run *run = run_new(command);
-    read_facts(machine, run->machine, path);
-    read_facts(settings, run->settings, path);
-    require(json_is_array(warnings), path, "\"warnings\" must be a list");
+    json_t *warnings = list_in(root, "warnings", 0, MOST_WARNINGS, path);
+    json_t *all_series = list_in(root, "series", 1, MOST_SERIES, path);
+    read_facts(json_object_get(root, "machine"), run->machine, path);
+    read_facts(json_object_get(root, "settings"), run->settings, path);
     json_array_foreach(warnings, i, item) {
         require(json_is_string(item), path, "each warning must be a string");
         g_ptr_array_add(run->warnings, (char *)words("%s", json_string_value(item)));
     }
-    require(json_array_size(all_series) >= 1 && json_array_size(all_series) <= MOST_SERIES, path,
-            "\"series\" must be a list of 1 to 64");
     json_array_foreach(all_series, i, item)
         read_series(item, run, words("%s: series %zu", path, i + 1));
     return run;
