@@ -100,6 +100,13 @@ static void versions_and_the_clock(void)
     EXPECT(MPI_Wtime() - start > 0.001 && MPI_Wtick() > 0);
 }
 
+static void profiling_control_takes_any_arguments(void)
+{
+    EXPECT_EQUAL(MPI_Pcontrol(0), MPI_SUCCESS);
+    EXPECT_EQUAL(MPI_Pcontrol(-1, "solver", 2.5), MPI_SUCCESS);
+    EXPECT_EQUAL(MPI_Pcontrol(1, NULL), MPI_SUCCESS);
+}
+
 static void memory_is_aligned_as_asked(void)
 {
     MPI_Info info;
@@ -200,9 +207,15 @@ static void handles_survive_being_integers(void)
 }
 
 const struct test tests[] = {
-    TEST(info_keeps_its_order),           TEST(info_values_are_cut_to_fit),
-    TEST(info_describes_the_program),     TEST(versions_and_the_clock),
-    TEST(memory_is_aligned_as_asked),     TEST(every_class_has_a_meaning),
-    TEST(programs_add_their_own_codes),   TEST(handlers_are_inherited_and_outlive_their_handles),
-    TEST(handles_survive_being_integers), {0},
+    TEST(info_keeps_its_order),
+    TEST(info_values_are_cut_to_fit),
+    TEST(info_describes_the_program),
+    TEST(versions_and_the_clock),
+    TEST(memory_is_aligned_as_asked),
+    TEST(every_class_has_a_meaning),
+    TEST(programs_add_their_own_codes),
+    TEST(handlers_are_inherited_and_outlive_their_handles),
+    TEST(handles_survive_being_integers),
+    TEST(profiling_control_takes_any_arguments),
+    {0},
 };
