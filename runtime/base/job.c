@@ -103,7 +103,7 @@ static void greet_launcher(void)
     pmi_send("cmd=init pmi_version=1 pmi_subversion=1");
     pmi_receive("response_to_init");
     pmi_send("cmd=get_appnum");
-    job.appnum = pmi_number(pmi_receive("appnum"), "appnum", 0);
+    job.appnum = (int)larger(pmi_number(pmi_receive("appnum"), "appnum", 0), 0); /* Slurm says -1 */
     pmi_send("cmd=get_my_kvsname");
     pmi_field(pmi_receive("my_kvsname"), "kvsname", store_name, sizeof store_name);
 }

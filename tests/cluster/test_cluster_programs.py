@@ -13,11 +13,22 @@ NODES = "node.one.test:2,node.two.test:2,node.three.test:3"
 LAUNCHERS = {
     "ssh": ["mpiexec", "--host", NODES, "-n"],
     "ssh-round-robin": ["mpiexec", "--host", NODES, "--map-by", "round-robin", "-n"],
-    "srun": ["srun", "--mpi=pmi2", "--kill-on-bad-exit", "--nodes=2", "-n"],
-    "salloc": ["salloc", "--quiet", "--nodes=2", "--ntasks=4", "mpiexec", "-n"],
+    "srun": [
+        "srun",
+        "--mpi=pmi2",
+        "--kill-on-bad-exit",
+        "--nodes=2",
+        "--distribution=plane=2",
+        "-n",
+    ],
+    "salloc": ["salloc", "--quiet", "--nodes=2", "--ntasks-per-node=2", "mpiexec", "-n"],
     "hydra": ["mpiexec.hydra", "-launcher", "ssh", "-hosts", "node.one.test:2,node.two.test:2"]
     + ["-launcher-exec", "ssh", "-iface", "bridge0", "-n"],
 }
+
+
+TWO_ON_EACH = {name: [*LAUNCHERS[name], 4] for name in ["ssh", "salloc", "hydra"]}
+TWO_ON_EACH["srun"] = ["srun", "--mpi=pmi2", "--nodes=2", "--ntasks-per-node=2"]
 
 
 def multi_rank_tests():
@@ -69,9 +80,9 @@ def test_diffusion(bed, prefix, tmp_path, launcher):
     assert (tmp_path / "spread.npy").read_bytes() == (tmp_path / "alone.npy").read_bytes()
 
 
-@pytest.mark.parametrize("launcher", ["ssh", "srun", "salloc", "hydra"])
+@pytest.mark.parametrize("launcher", TWO_ON_EACH)
 def test_ranks_know_their_neighbours(bed, scenes, launcher):
-    assert sorted(bed.output(*LAUNCHERS[launcher], 4, scenes, "hello").splitlines()) == [
+    assert sorted(bed.output(*TWO_ON_EACH[launcher], scenes, "hello").splitlines()) == [
         "0 4 0 2 node.one.test",
         "1 4 0 2 node.one.test",
         "2 4 0 2 node.two.test",
@@ -79,13 +90,13 @@ def test_ranks_know_their_neighbours(bed, scenes, launcher):
     ]
 
 
-@pytest.mark.parametrize("launcher", ["ssh", "srun", "salloc", "hydra"])
+@pytest.mark.parametrize("launcher", TWO_ON_EACH)
 def test_neighbours_share_memory(bed, scenes, tmp_path, launcher):
-    """Connections lead only to the other host."""
-    job = bed.start(*LAUNCHERS[launcher], 4, scenes, "talk")
+    """Connections lead only to the other host. Under Hydra, ranks also inherit one to the head."""
+    job = bed.start(*TWO_ON_EACH[launcher], scenes, "talk")
     assert all(job.stdout.readline().startswith("ready") for _ in range(4))
     sockets = bed.output("ssh", "node.one.test", "ss -Htnp state established").splitlines()
     (tmp_path / "stop").touch()
     assert bed.finish(job).returncode == 0
     peers = {line.split()[3].rpartition(":")[0] for line in sockets if '"scenes"' in line}
-    assert peers == {"10.77.0.12"}
+    assert peers - {"10.77.0.1"} == {"10.77.0.12"}

@@ -118,6 +118,24 @@ def test_manual_has_every_option_of_the_help(mpiexec):
     assert [flag for flag in flags if not re.search(rf"(?<![-\w]){flag}\b", manual)] == []
 
 
+@pytest.mark.parametrize(
+    ("variable", "launcher"),
+    [("OMPI_COMM_WORLD_SIZE", "Open MPI"), ("SLURM_STEP_NUM_TASKS", "srun without PMI")],
+)
+def test_a_program_under_a_foreign_launcher_stops(build, variable, launcher):
+    command, environment = [build(SCENES), "hello"], with_variables(**{variable: 2})
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert launcher in result.stderr
+
+
+@pytest.mark.parametrize("flags", ["-n 2", "-n 2 --transport tcp", "--host localhost:2"])
+def test_a_job_on_one_host_looks_up_no_name(mpiexec, build, flags):
+    trap = build(SCENES.with_name("no_resolver.c"), "-shared", "-fPIC", "-D_GNU_SOURCE")
+    environment = with_variables(LD_PRELOAD=trap)
+    assert len(lines(mpiexec(*flags.split(), build(SCENES), "hello", env=environment))) == 2
+
+
 def on_two_cpus():
     os.sched_setaffinity(0, CPUS)
 

@@ -1,6 +1,8 @@
 /* Every way to make a communicator, and the questions that can be put to one. */
 #include "checks.h"
 
+#include <string.h>
+
 static int compare(MPI_Comm a, MPI_Comm b)
 {
     int result;
@@ -89,17 +91,35 @@ static void split_orders_by_key_and_then_by_rank(void)
     }
 }
 
+static int first_rank_with_our_processor_name(void)
+{
+    char ours[MPI_MAX_PROCESSOR_NAME] = "", names[size][MPI_MAX_PROCESSOR_NAME];
+    int length, first = 0;
+
+    MPI_Get_processor_name(ours, &length);
+    MPI_Allgather(ours, sizeof ours, MPI_CHAR, names, sizeof ours, MPI_CHAR, MPI_COMM_WORLD);
+    while (strcmp(names[first], ours) != 0)
+        first++;
+    return first;
+}
+
 static void split_type_finds_the_host(void)
 {
-    MPI_Comm host;
+    MPI_Comm host, same_name;
 
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, -rank, MPI_INFO_NULL, &host);
-    EXPECT_EQUAL(rank_in(host), size - 1 - rank);
-    EXPECT_EQUAL(compare(host, MPI_COMM_WORLD), size > 1 ? MPI_SIMILAR : MPI_CONGRUENT);
+    MPI_Comm_split(MPI_COMM_WORLD, first_rank_with_our_processor_name(), -rank, &same_name);
+    EXPECT_EQUAL(compare(host, same_name), MPI_CONGRUENT);
     MPI_Comm_disconnect(&host);
     EXPECT(host == MPI_COMM_NULL);
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_HW_UNGUIDED, 0, MPI_INFO_NULL, &host);
-    EXPECT(host == MPI_COMM_NULL);
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_HW_UNGUIDED, -rank, MPI_INFO_NULL, &host);
+    if (size_of(same_name) == size) { /* it must give a strict subset */
+        EXPECT(host == MPI_COMM_NULL);
+    } else {
+        EXPECT_EQUAL(compare(host, same_name), MPI_CONGRUENT);
+        MPI_Comm_free(&host);
+    }
+    MPI_Comm_free(&same_name);
 }
 
 static void disjoint_groups_are_made_at_once(void)
