@@ -127,17 +127,18 @@ def test_a_busy_core_and_too_few_cores_are_warned_of(lab):
 
 def test_an_emulated_link_is_labelled_and_never_beaten(lab):
     link = "latency=2ms,bandwidth=80Mbit"
-    options = "--link", link, "--tests", "latency,bcast", "--sizes", "8,32K", "--ranks", 3
+    options = "--link", link, "--tests", "latency,bcast", "--ranks", 3
     report = lab.report("bench", *BRIEF, *options)
     assert report.cells("fitted") == report.cells("bcast on 3 ranks") == ["shm (emulated)"]
     assert report.cells("latency asked of the link") == ["2 ms"]
     assert set(report.column("emulated_link")) == {report.saved["series"][0]["emulated_link"], link}
     assert "not on a real network" in report.page.read_text()
 
-    passing = 32768 / 10e6
+    assert set(report.column("bytes", test="bcast")) == {"8", "65536"}  # a size where trees win
+    passing = 65536 / 10e6
     assert report.number("median", test="latency", bytes=8) >= 2e-3
-    assert report.number("median", test="latency", bytes=32768) >= 2e-3 + passing
-    assert report.number("median", algorithm="linear", bytes=32768) >= 2e-3 + 2 * passing
+    assert report.number("median", test="latency", bytes=65536) >= 2e-3 + passing
+    assert report.number("median", algorithm="linear", bytes=65536) >= 2e-3 + 2 * passing
 
 
 def test_a_terminal_gets_a_progress_bar_and_a_pipe_does_not(lab, whole):
@@ -154,9 +155,9 @@ def test_a_terminal_gets_a_progress_bar_and_a_pipe_does_not(lab, whole):
 
 
 def fake_mpi(lab, launcher):
-    """A compiler that only makes the file, with `launcher` as the mpiexec beside it."""
+    """A compiler that only notes its arguments in the file, with `launcher` as the mpiexec beside it."""
     lab.script("other/mpiexec", launcher)
-    return lab.script("other/mpicc", 'while [ "$1" != -o ]; do shift; done; touch "$2"')
+    return lab.script("other/mpicc", 'while [ "$1" != -o ]; do shift; done; echo "$@" >"$2"')
 
 
 def test_another_mpi_is_named_after_its_library(lab):
@@ -172,6 +173,7 @@ def test_another_mpi_is_named_after_its_library(lab):
     ("launcher", "message"),
     [
         ("echo no licence >&2; exit 3", "no licence"),
+        ("exit 3", "other/mpiexec exited with status 3"),
         ("echo result 1e-6", "one result for each workload"),
         ("echo result 1e-6; echo result nan", "one result for each workload"),
     ],
@@ -179,6 +181,12 @@ def test_another_mpi_is_named_after_its_library(lab):
 def test_another_mpi_that_fails_leaves_nothing(lab, launcher, message):
     compiler = fake_mpi(lab, launcher)
     assert message in lab.refusal(1, "bench", *BRIEF, *ONE_JOB, "--against", compiler)
+
+
+def test_another_mpi_finds_the_library_beside_its_compiler(lab):
+    compiler = fake_mpi(lab, 'cat "$3" >&2; exit 1')
+    message = lab.refusal(1, "bench", *ONE_JOB, "--against", compiler)
+    assert f"-rpath -Xlinker {lab.folder}/lib" in message
 
 
 def test_being_killed_leaves_no_job_and_no_file(lab):

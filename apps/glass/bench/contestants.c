@@ -44,6 +44,17 @@ static void make_scratch(void)
     atexit(remove_scratch);
 }
 
+static const char *folder_of(const char *compiler)
+{
+    g_autofree char *path = g_find_program_in_path(compiler);
+
+    if (!path)
+        fail(EXIT_FAILURE, "--against: there is no program '%s'", compiler);
+
+    g_autofree char *folder = g_path_get_dirname(path);
+    return g_intern_string(folder);
+}
+
 static const char *build_with(const char *compiler, guint number)
 {
     g_autoptr(GPtrArray) command = g_ptr_array_new();
@@ -59,7 +70,9 @@ static const char *build_with(const char *compiler, guint number)
     for (const char *name; (name = g_dir_read_name(source));)
         if (g_str_has_suffix(name, ".c"))
             command_add(command, installed(words(SOURCE "/%s", name)), NULL);
-    command_add(command, "-lm", NULL);
+    /* Not every compiler tells the program where its library is. */
+    g_autofree char *libraries = g_canonicalize_filename("../lib", folder_of(compiler));
+    command_add(command, "-lm", "-Xlinker", "-rpath", "-Xlinker", libraries, NULL);
 
     struct outcome outcome = launch(command, NULL);
     if (outcome.failure)
@@ -71,15 +84,10 @@ static const char *build_with(const char *compiler, guint number)
 /* Debian tells its MPIs apart by an ending, as in mpicc.mpich and mpiexec.mpich. */
 static char **launcher_beside(const char *compiler)
 {
-    g_autofree char *path = g_find_program_in_path(compiler);
-
-    if (!path)
-        fail(EXIT_FAILURE, "--against: there is no program '%s'", compiler);
-
-    g_autofree char *folder = g_path_get_dirname(path);
-    const char *ending = strrchr(basename(path), '.');
+    const char *ending = strrchr(basename(compiler), '.');
     char **launcher = g_new0(char *, 2);
-    launcher[0] = g_strconcat(folder, "/mpiexec", ending, NULL);
+
+    launcher[0] = g_strconcat(folder_of(compiler), "/mpiexec", ending, NULL);
     if (access(launcher[0], X_OK) != 0)
         fail(EXIT_FAILURE, "--against: there is no %s; name the launcher with --launcher",
              launcher[0]);

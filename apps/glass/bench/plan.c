@@ -27,7 +27,8 @@ static const struct sizes overlap_sizes = {{KiB, 8 * KiB, 64 * KiB, 256 * KiB, M
 static const struct sizes column_sizes = {{128, 512, 2 * KiB, 8 * KiB}, {2 * KiB}};
 static const struct sizes collective_sizes = {{8, 256 * KiB}, {8}};
 
-static int64_t largest_bytes = 4 * MiB; /* unless --sizes says otherwise */
+/* Unless --sizes says otherwise. */
+static int64_t largest_bytes = 4 * MiB, largest_collective_bytes = 256 * KiB;
 
 bool is_wanted(const char *test)
 {
@@ -52,22 +53,32 @@ int64_t plan_window_bytes(void)
     return bench.quick ? MIN(256 * KiB, 4 * largest_bytes) : 4 * largest_bytes;
 }
 
-/* On a slow link, stop at a size that takes about 10 ms, or long enough to dwarf the latency. */
+static int64_t shortened(int64_t bytes, double enough)
+{
+    while (bytes > 64 && (double)bytes > enough)
+        bytes /= 4;
+    return bytes;
+}
+
+/* On a slow link, stop at a size that takes about 10 ms, or long enough to dwarf the latency. A
+ * collective may send many messages, but a tree beats a loop only if each outlasts the latency. */
 static void fit_sizes_to_link(void)
 {
-    struct link_speed speed;
+    struct link_speed link;
 
-    parse_link(experiment.link, &speed);
-    double enough = fmax(10e-3, 16 * speed.latency) * speed.bytes_per_second;
-    while (largest_bytes > KiB && (double)largest_bytes > enough)
-        largest_bytes /= 4;
+    parse_link(experiment.link, &link);
+    largest_bytes =
+        MAX(KiB, shortened(largest_bytes, fmax(10e-3, 16 * link.latency) * link.bytes_per_second));
+    largest_collective_bytes =
+        shortened(largest_collective_bytes, fmax(1e-3, 4 * link.latency) * link.bytes_per_second);
 }
 
 /* In an all-to-all, each rank has a block to send and one to receive for every rank. */
 static void check_memory(void)
 {
     double ranks = plan_most_ranks();
-    double bytes = bench.sizes ? (double)last_number(bench.sizes) : 256 * KiB;
+    double bytes =
+        bench.sizes ? (double)last_number(bench.sizes) : (double)largest_collective_bytes;
     double needed = 2 * bytes * ranks * ceil(ranks / experiment.host_count);
 
     if (needed > (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 2)
@@ -181,7 +192,7 @@ static void plan_collectives(struct trial *trial, int index)
         if (collective == COLL_BARRIER)
             add_key(trial, test, name, 0);
         else
-            add_keys(trial, test, name, &collective_sizes, MAX(largest_bytes / 16, SMALLEST_BYTES));
+            add_keys(trial, test, name, &collective_sizes, largest_collective_bytes);
     }
 }
 

@@ -37,6 +37,15 @@ static int file_holding(const GString *text)
     return file;
 }
 
+/* The program that a command is about, past any "env NAME=VALUE". */
+static const char *program_of(char **arguments)
+{
+    if (g_str_equal(*arguments, "env"))
+        for (arguments++; arguments[1] && strchr(*arguments, '=');)
+            arguments++;
+    return *arguments;
+}
+
 struct outcome launch(const GPtrArray *command, const GString *input)
 {
     g_autofree char **arguments = g_new0(char *, command->len + 1);
@@ -53,9 +62,11 @@ struct outcome launch(const GPtrArray *command, const GString *input)
     close(input_file);
 
     if (WIFSIGNALED(status))
-        outcome.failure = words("%s was killed by signal %d", arguments[0], WTERMSIG(status));
+        outcome.failure =
+            words("%s was killed by signal %d", program_of(arguments), WTERMSIG(status));
     else if (WEXITSTATUS(status) != 0)
-        outcome.failure = words("%s exited with status %d", arguments[0], WEXITSTATUS(status));
+        outcome.failure =
+            words("%s exited with status %d", program_of(arguments), WEXITSTATUS(status));
     return outcome;
 }
 

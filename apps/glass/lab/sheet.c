@@ -70,6 +70,19 @@ void sheet_drop_if_blank(struct sheet *sheet)
     g_ptr_array_set_size(sheet->rows, (int)sheet->rows->len - 1);
 }
 
+/* In a terminal's columns. */
+static long width_of(const char *text)
+{
+    long width = 0;
+
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar letter = g_utf8_get_char(text);
+
+        width += !g_unichar_iszerowidth(letter) + g_unichar_iswide(letter);
+    }
+    return width;
+}
+
 void sheet_as_text(const struct sheet *sheet, GString *text)
 {
     const GPtrArray *heading = sheet->rows->pdata[0];
@@ -77,11 +90,11 @@ void sheet_as_text(const struct sheet *sheet, GString *text)
 
     FOR_EACH(GPtrArray, row, sheet->rows)
         for (guint i = 0; i < row->len; i++)
-            widths[i] = MAX(widths[i], g_utf8_strlen(((struct cell *)row->pdata[i])->text, -1));
+            widths[i] = MAX(widths[i], width_of(((struct cell *)row->pdata[i])->text));
     FOR_EACH(GPtrArray, row, sheet->rows) {
         for (guint i = 0; i < row->len; i++) {
             const char *cell = ((struct cell *)row->pdata[i])->text;
-            int room = (int)(widths[i] - g_utf8_strlen(cell, -1));
+            int room = (int)(widths[i] - width_of(cell));
 
             if (i == 0)
                 g_string_append_printf(text, "%s%*s", cell, row->len > 1 ? room : 0, "");
