@@ -127,7 +127,7 @@ def test_a_busy_core_and_too_few_cores_are_warned_of(lab):
 
 def test_an_emulated_link_is_labelled_and_never_beaten(lab):
     link = "latency=2ms,bandwidth=80Mbit"
-    options = "--link", link, "--tests", "latency,bcast", "--ranks", 3
+    options = "--link", link, "--tests", "latency,bandwidth,strided,bcast", "--ranks", 3
     report = lab.report("bench", *BRIEF, *options)
     assert report.cells("fitted") == report.cells("bcast on 3 ranks") == ["shm (emulated)"]
     assert report.cells("latency asked of the link") == ["2 ms"]
@@ -137,8 +137,12 @@ def test_an_emulated_link_is_labelled_and_never_beaten(lab):
     assert set(report.column("bytes", test="bcast")) == {"8", "65536"}  # a size where trees win
     passing = 65536 / 10e6
     assert report.number("median", test="latency", bytes=8) >= 2e-3
+    assert report.number("median", test="contiguous", bytes=128) >= 2e-3
     assert report.number("median", test="latency", bytes=65536) >= 2e-3 + passing
     assert report.number("median", algorithm="linear", bytes=65536) >= 2e-3 + 2 * passing
+    for row in report.rows:  # two-way counts the messages of both directions
+        least = int(row["bytes"]) / 10e6 / (2 if row["test"] == "two-way" else 1)
+        assert float(row["median"]) >= least or row["test"] == "overhead", row
 
 
 def test_a_terminal_gets_a_progress_bar_and_a_pipe_does_not(lab, whole):

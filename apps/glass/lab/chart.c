@@ -106,15 +106,15 @@ bool chart_is_empty(const struct chart *chart)
 
 /* The script */
 
-/* Sizes and rank counts go by powers of two. The rest go by powers of ten, with 2 and 5 between if
- * there is room. */
+/* Sizes and rank counts go by powers of two. The rest go by powers of ten, with as many
+ * between as there is room for. */
 static void add_logarithmic_ticks(GString *script, char name, enum unit unit, struct range range)
 {
-    static const int multiples[] = {1, 2, 5};
+    static const double multiples[] = {1, 2, 5, 1.5, 3, 7};
     double base = name == 'x' && (unit == BYTES || unit == COUNT) ? 2 : 10;
     double first = log(range.low) / log(base), last = log(range.high) / log(base);
     int step = (int)ceil((last - first) / (unit == BYTES ? MOST_SIZE_TICKS : MOST_TICKS));
-    int multiple_count = base == 10 && last - first < 2.7 ? 3 : 1;
+    int multiple_count = base == 2 || last - first > 2.7 ? 1 : last - first > 1 ? 3 : 6;
 
     g_string_append_printf(script, "set logscale %c\nset %ctics (", name, name);
     for (int power = step * (int)floor(first / step); power <= last; power += step) {

@@ -91,7 +91,7 @@ static double time_columns(round_function *round, int words)
 {
     MPI_Type_vector(words, 1, words + 2, MPI_DOUBLE, &column);
     MPI_Type_commit(&column);
-    double seconds = time_on_rank_0(round, words);
+    double seconds = time_on_slowest(round, words);
     MPI_Type_free(&column);
     return seconds;
 }
@@ -152,13 +152,15 @@ static double time_in_calls(round_function *round, int words)
     return fmax(0, time_by_stopwatch(round, words));
 }
 
+/* Rank 0's clock will do if it asks and waits for the answer. In an exchange, the rank that starts
+ * late finds the other's messages already there, so only the slowest has seen it all. */
 const struct workload pair_workloads[] = {
     {"latency", time_on_rank_0, ping_pong},
     {"eager", time_on_rank_0, ping_pong}, /* these two differ in the job's eager limit */
     {"rendezvous", time_on_rank_0, ping_pong},
     {"one-way", time_on_rank_0, one_way},
-    {"two-way", time_on_rank_0, two_way},
-    {"contiguous", time_on_rank_0, swap_rows},
+    {"two-way", time_on_slowest, two_way},
+    {"contiguous", time_on_slowest, swap_rows},
     {"strided", time_columns, swap_columns},
     {"overlap", share_hidden, exchange_around_computation},
     {"overhead", time_in_calls, send_and_receive_late},

@@ -64,7 +64,7 @@ static double batch(round_function *round, int words, long rounds, enum reading 
         operations += round(words, ++round_number);
     double mine = now() - start;
 
-    double seconds[READING_COUNT] = {mine, rank == 0 ? mine : 0, rank == 0 ? stopwatch : 0};
+    double seconds[READING_COUNT] = {mine, rank == 0 ? mine : 0, stopwatch};
     MPI_Allreduce(MPI_IN_PLACE, seconds, READING_COUNT, MPI_DOUBLE, MPI_MAX, WORLD);
     *lasted = seconds[ON_SLOWEST];
     return seconds[reading] / (double)operations;
