@@ -52,11 +52,18 @@ static int by_most_time(const void *a, const void *b)
                    (*(struct place_total *const *)a)->time);
 }
 
-/* Whether a call in which something happened to an operation was waiting for that: any call makes
- * progress, but only the call that began the operation, or a wait, is held up by it. */
-static bool was_held_up(const struct mpi_call *call, const struct mpi_call *beginner)
+/* The call that was waiting for a moment, if any. Every call of every thread makes progress, but
+ * only the one that began the operation, or a wait, is held up by it. */
+static struct mpi_call *call_held_up(const struct transfer *transfer, enum moment beginning,
+                                     enum moment moment)
 {
-    return call && (call == beginner || g_str_has_prefix(call->place->function, "MPI_Wait"));
+    struct mpi_call *beginner = transfer->calls[beginning], *call = transfer->calls[moment];
+
+    if (transfer->times[moment] == NEVER)
+        return NULL;
+    if (beginner && beginner->end >= transfer->times[moment])
+        return beginner;
+    return call && g_str_has_prefix(call->place->function, "MPI_Wait") ? call : NULL;
 }
 
 static bool is_probe(const struct mpi_call *call)
@@ -67,11 +74,11 @@ static bool is_probe(const struct mpi_call *call)
 
 static void blame_sender(struct transfer *transfer)
 {
-    struct mpi_call *call = transfer->calls[MOMENT_MATCH];
+    struct mpi_call *call = is_probe(transfer->calls[MOMENT_KEEP])
+                                ? transfer->calls[MOMENT_KEEP]
+                                : call_held_up(transfer, MOMENT_POST, MOMENT_MATCH);
 
-    if (is_probe(transfer->calls[MOMENT_KEEP]))
-        call = transfer->calls[MOMENT_KEEP];
-    else if (!was_held_up(call, transfer->calls[MOMENT_POST]))
+    if (!call)
         return;
 
     int64_t wait = smaller(transfer->times[MOMENT_SEND], call->end) - call->begin;
@@ -83,10 +90,10 @@ static void blame_sender(struct transfer *transfer)
 
 static void blame_receiver(const struct transfer *transfer)
 {
-    struct mpi_call *call = transfer->calls[MOMENT_ACCEPTED];
+    struct mpi_call *call = call_held_up(transfer, MOMENT_SEND, MOMENT_ACCEPTED);
     int64_t posted = transfer->times[transfer->was_unexpected ? MOMENT_MATCH : MOMENT_POST];
 
-    if (was_held_up(call, transfer->calls[MOMENT_SEND]))
+    if (call)
         call->late_receiver = larger(call->late_receiver,
                                      smaller(posted, call->end) - call->begin - call->late_sender);
 }

@@ -132,7 +132,7 @@ static void deadlock(void)
     get(1 - rank, 0);
 }
 
-/* Rank 1 dies of the signal with that number. */
+/* Rank 1 dies of the signal with that number, or aborts if it is 0. */
 static void crash(void)
 {
     if (rank == 0) {
@@ -140,6 +140,8 @@ static void crash(void)
         get(1, 2);
     } else {
         get(0, 1);
+        if (number == 0)
+            MPI_Abort(MPI_COMM_WORLD, 3);
         raise(number);
     }
 }
@@ -197,14 +199,37 @@ static void threads(void)
     pthread_join(other, NULL);
 }
 
+static void *get_from_rank_1(void *unused)
+{
+    MPI_Recv(NULL, 0, MPI_BYTE, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return unused;
+}
+
+/* Two threads of rank 0 wait, and only one of them can be polling. */
+static void late_threads(void)
+{
+    pthread_t other;
+
+    if (rank == 1) {
+        usleep(PAUSE_MICROSECONDS);
+        put(0, 0, 0);
+        put(0, 0, 0);
+        return;
+    }
+    pthread_create(&other, NULL, get_from_rank_1, NULL);
+    get_from_rank_1(NULL);
+    pthread_join(other, NULL);
+}
+
 static const struct {
     const char *name;
     void (*play)(void);
 } scenes[] = {
-    {"protocols", protocols}, {"late", late},       {"broadcast", broadcast}, {"halves", halves},
-    {"ring", ring},           {"pile", pile},       {"deadlock", deadlock},   {"crash", crash},
-    {"pcontrol", pcontrol},   {"polling", polling}, {"named", named},         {"threads", threads},
-    {"growth", growth},       {"endless", endless},
+    {"protocols", protocols}, {"late", late},       {"broadcast", broadcast},
+    {"halves", halves},       {"ring", ring},       {"pile", pile},
+    {"deadlock", deadlock},   {"crash", crash},     {"pcontrol", pcontrol},
+    {"polling", polling},     {"named", named},     {"threads", threads},
+    {"growth", growth},       {"endless", endless}, {"late_threads", late_threads},
 };
 
 int main(int argc, char **argv)
@@ -218,7 +243,7 @@ int main(int argc, char **argv)
     word = argc > 2 ? argv[2] : "";
     number = (int)strtol(word, NULL, 10);
     MPI_Init_thread(&argc, &argv,
-                    scenes[scene].play == threads ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE,
+                    strstr(argv[1], "threads") ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE,
                     &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);

@@ -130,6 +130,13 @@ def test_a_trace_survives_a_crash(trace, line_of, cause):
     assert [m["received_by"] for m in traced.messages] == [f"MPI_Recv at {line_of('get')}"]
 
 
+def test_a_trace_survives_an_abort(trace):
+    traced = trace(2, "crash", 0, fails=True)
+
+    assert (traced.result.returncode, traced.about["ending"]) == (3, "Rank 1 aborted the job.")
+    assert [message["tag"] for message in traced.messages] == [1]
+
+
 def test_the_newest_events_are_kept_and_the_rest_declared(trace):
     traced = trace(2, "ring", 1000, options=["--trace-events", 100, "--stats"])
     dropped = traced.about["dropped_events"]
@@ -173,6 +180,16 @@ def test_each_thread_has_its_own_calls(trace):
     traced = trace(2, "threads", 50)
     assert Counter(call["tid"] for call in traced.calls("MPI_Sendrecv", 0)) == {0: 50, 1: 50}
     assert len(traced.flights()) == 200
+
+
+def test_a_thread_waits_for_its_sender_whichever_thread_polls(trace):
+    traced = trace(2, "late_threads")
+    receives = traced.calls("MPI_Recv", 0)
+    first_send = traced.calls("MPI_Send", 1)[0]["ts"]
+
+    assert len(receives) == 2
+    for receive in receives:
+        assert receive["args"].get("late_sender", 0) >= first_send - receive["ts"] - 0.01
 
 
 def test_an_emulated_link_is_declared(trace):

@@ -126,6 +126,7 @@ def test_a_trace_survives_an_interruption(prefix, scenes, tmp_path):
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as job:
         job.stdout.readline()
         job.send_signal(signal.SIGINT)
+        job.communicate(timeout=60)
     written = (tmp_path / "t.json").read_text()
 
     assert job.returncode != 0

@@ -1,12 +1,9 @@
 """The page, in headless Chromium with no network, driven by the mouse and the keys."""
 
 import re
-import shutil
 
 import pytest
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
@@ -88,18 +85,6 @@ class Page:
             f"(arrows.find(arrow => arrow.message.number === {number}))"
         )
         self.act(self.pointer_at(*arrow).click())
-
-
-@pytest.fixture(scope="module")
-def browser():
-    options = webdriver.ChromeOptions()
-    for flag in "headless", "no-sandbox", "disable-dev-shm-usage", "window-size=1600,1000":
-        options.add_argument(f"--{flag}")
-    options.add_argument("--no-proxy-server")
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
-    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-    with webdriver.Chrome(options=options, service=Service(shutil.which("chromedriver"))) as driver:
-        yield driver
 
 
 @pytest.fixture
