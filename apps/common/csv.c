@@ -21,8 +21,8 @@ enum { MAX_CSV_BYTES = 1 << 30, NO_COLUMN = -1 };
 
 /* What one line turned out to hold. */
 struct row {
-    int cells, numbers;
-    const char *first_word; /* the first cell that is not a number */
+    int width, cells, numbers; /* all its cells, those that hold data, and the numbers in those */
+    const char *first_word;    /* the first cell that is not a number */
     bool blank_corner;
     int x_column, y_column, c_column; /* the cells that hold these names */
 };
@@ -114,12 +114,13 @@ static struct row scan_row(struct table *table, char *line)
     struct row row = no_cells;
     const char *separator = separator_of(line);
 
-    for (int column = -1; line;) {
+    while (line) {
         char *cell = trim(strsep(&line, separator), PADDING);
 
         if (*separator == ' ' && !*cell)
             continue;
-        if (!holds_data(table->heading, ++column))
+        int column = row.width++;
+        if (!holds_data(table->heading, column))
             continue;
         if (parse_number(cell, &table->values[table->count + row.numbers]))
             row.numbers++;
@@ -162,6 +163,9 @@ static bool add_line(struct table *table, char *line)
         return app_problem(
             "%s, line %d: '%.40s' is not a number (begin the line with # to skip it)", table->path,
             table->line, row.first_word);
+    if (names_x_and_c(table->heading) && row.width > table->heading.width)
+        return app_problem("%s, line %d: %d cells, but the heading has %d", table->path,
+                           table->line, row.width, table->heading.width);
     if (table->rows > 0 && row.cells != table->columns)
         return app_problem("%s, line %d: %d value%s, but the lines above have %d", table->path,
                            table->line, row.cells, plural(row.cells), table->columns);

@@ -47,6 +47,8 @@ static bool read_text(FILE *file, const char *path, char text[MAX_TEXT])
         return app_problem("%s has a header too long for a plain array of numbers", path);
     if (fread(text, 1, length, file) != length)
         return app_problem("%s is truncated inside its header", path);
+    if (length == 0 || text[length - 1] != '\n')
+        return app_problem("%s has a damaged header; was it copied as text?", path);
     text[length] = '\0';
     return true;
 }

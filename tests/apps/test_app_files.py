@@ -3,6 +3,7 @@
 import io
 import os
 import stat
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -93,6 +94,7 @@ BAD_FILES = [
         npy(GRID).replace(b"(3, 4), }" + b" " * 16, b"(999999999, 999999999), }"),
         "truncated",
     ),
+    ("a.npy", npy(GRID).replace(b"\n", b"\r\n"), "copied as text"),
     ("a.npy", npy(GRID * 1j), "'<c16'"),
     ("a.npy", npy(np.zeros((3, 3, 3, 3))), "more than three"),
     ("a.npy", npy(np.zeros((0, 3))), "axis of 0 cells"),
@@ -107,6 +109,7 @@ BAD_FILES = [
     ("a.csv", b"(1)\n2\n3\n4\n", "line 1: '(1)'"),
     ("a.csv", b'1\n2\n""\n4\n', "line 3: a cell is empty"),
     ("a.csv", b"My run\n\nx,c\n0,\n1,\n2,\n", "line 4: a cell is empty"),
+    ("a.csv", b"x,c\n0,999\n1,1,000\n2,5\n", "line 3: 3 cells, but the heading has 2"),
     ("a.csv", b"0,5\n0,7\n0,2\n", "decimal commas"),
     ("a.csv", b"x,y,c\n0,0,1\n0,1,2\n1,0,3\n", "by their coordinates"),
     ("a.csv", "1\n2\n3\n".encode("utf-16"), "UTF-8"),
@@ -153,6 +156,18 @@ def test_a_failed_write_leaves_the_previous_file(refusal, tmp_path, name):
     limited = ["--transport", "tcp", "prlimit", "--fsize=8000"]
     message = refusal("diffusion", 2, "--dims", 2, "--steps", 1, "--out", name, through=limited)
     assert f"cannot write {name}" in message
+
+
+@pytest.mark.parametrize("victim", [0, 2])
+def test_an_interrupted_write_leaves_the_previous_file(build, mpiexec, prefix, tmp_path, victim):
+    preload = build(Path(__file__).with_name("interrupt_write.c"), "-shared", "-fPIC")
+    settings = ["-x", f"LD_PRELOAD={preload}", "-x", f"VICTIM={victim}"]
+    (tmp_path / "out.npy").write_text("an earlier result")
+    result = mpiexec("-n", 3, *settings, prefix / "bin/glass-diffusion", "--out", "out.npy")
+    assert f"rank {victim} " in result.stderr
+    assert "SIGTERM" in result.stderr
+    assert os.listdir(tmp_path) == ["out.npy"]
+    assert (tmp_path / "out.npy").read_text() == "an earlier result"
 
 
 @pytest.mark.parametrize("name", ["cannon", "diffusion", "jacobi", "sieve", "smooth"])
