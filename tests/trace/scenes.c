@@ -44,16 +44,19 @@ static void protocols(void)
     }
 }
 
-/* Rank 1 sends late with tag 1, and receives late with tag 2. */
+/* Rank 1 sends late with tag 1, and receives late with tag 2. Each pause begins only once rank 0 is
+ * known to be waiting. */
 static void late(void)
 {
-    MPI_Barrier(MPI_COMM_WORLD);
     if (rank == 0) {
-        get(1, 1);
+        MPI_Sendrecv(NULL, 0, MPI_BYTE, 1, 0, data, 8, MPI_BYTE, 1, 1, MPI_COMM_WORLD,
+                     MPI_STATUS_IGNORE);
         put(LARGE, 1, 2);
     } else {
+        get(0, 0);
         usleep(PAUSE_MICROSECONDS);
         put(8, 0, 1);
+        MPI_Probe(0, 2, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         usleep(PAUSE_MICROSECONDS);
         get(0, 2);
     }

@@ -61,12 +61,12 @@ def test_each_flow_runs_forward_between_two_calls(trace):
 
 def test_waiting_is_blamed_on_the_late_side(trace):
     traced = trace(2, "late")
-    (receive,), (send,) = traced.calls("MPI_Recv", 0), traced.calls("MPI_Send", 0)
-    (late_send,), (late_receive,) = traced.calls("MPI_Send", 1), traced.calls("MPI_Recv", 1)
+    (receive,), (send,) = traced.calls("MPI_Sendrecv", 0), traced.calls("MPI_Send", 0)
+    (late_send,), (_, late_receive) = traced.calls("MPI_Send", 1), traced.calls("MPI_Recv", 1)
 
     def waited(call, kind, late_call):
-        least = max(late_call["ts"] - call["ts"], 0)
-        return least - 0.01 <= call["args"].get(kind, 0) <= least + late_call["dur"] + 0.01
+        least = late_call["ts"] - call["ts"]
+        return least - 0.01 <= call["args"][kind] <= least + late_call["dur"] + 0.01
 
     assert waited(receive, "late_sender", late_send)
     assert waited(send, "late_receiver", late_receive)

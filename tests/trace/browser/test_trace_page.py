@@ -104,16 +104,14 @@ def test_calls_are_bars_and_messages_are_arrows(open_page):
     page = open_page(2, "late")
 
     assert page.one("#facts").text.startswith("2 ranks")
-    assert page.value("arrows.length") == page.value("messages.length") >= 2
+    assert page.value("arrows.length") == 3
     assert page.shows("send") and page.shows("receive")
     assert not page.shows("wait")
 
 
 def test_clicking_an_arrow_tells_of_its_message(open_page, line_of):
-    page = open_page(2, "protocols", options=["--eager-limit", 1000], address="#messages/1")
-    page.press("z", Keys.ESCAPE)
-    assert page.one("#subject").text == "Where to look"
-    page.click_arrow(1)
+    page = open_page(2, "late", options=["--eager-limit", 1000])
+    page.click_arrow(2)
 
     assert page.one("#subject").text == "Rank 0 → rank 1"
     assert (
@@ -130,6 +128,8 @@ def test_clicking_an_arrow_tells_of_its_message(open_page, line_of):
     )
     assert page.texts(".handshake .on-arrow") == ["offer", "accept", "data"]
     assert page.shows("chosen")
+    page.press(Keys.ESCAPE)
+    assert page.one("#subject").text == "Where to look"
 
 
 def test_the_keys_step_through_the_messages(open_page):
@@ -197,7 +197,7 @@ def test_time_lost_to_a_late_sender_leads_to_the_message(open_page):
     assert re.fullmatch(
         r"late senders: [\d.]+ m?s", page.all("#times .late")[0].get_attribute("title")
     )
-    page.follow("MPI_Recv")
+    page.follow("MPI_Sendrecv")
     page.follow("rank 1 began to send")
     assert page.facts()["tag"] == "1"
     assert page.facts()["late sender"].startswith("rank 0 waited")
@@ -225,7 +225,7 @@ def test_zoom_and_pan_follow_the_pointer(open_page, browser, keys):
 
 def test_squeezing_widens_short_calls_and_keeps_their_order(open_page):
     page = open_page(2, "late")
-    short = "calls.find(call => call.rank === 1 && call.name === 'MPI_Send')"
+    short = "calls.find(call => call.name.startsWith('MPI_Comm') && call.duration < 1e5)"
     width = f"xOf({short}.end) - xOf({short}.begin)"
     before = page.value(width)
     page.one("#squeeze").click()
