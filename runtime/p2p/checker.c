@@ -74,13 +74,14 @@ SLOW_PATH void checker_on_match(const struct receive *receive, const struct arri
     struct send_note sent = read_note(bytes);
     struct data_note room = checker_note_data(receive->data.type, buffer_size(receive->data));
     bool is_too_long = sent.data.size > room.size;
+    bool is_too_early = sent.is_ready_send && arrival->was_unexpected;
     const char *advice;
 
-    if (sent.is_ready_send && arrival->was_unexpected) {
+    if (is_too_long && !is_too_early && hears_of_errors(receive->request.subject))
+        return;
+    if (is_too_early) {
         mistake_begin("a ready send began before its receive was posted");
         advice = "Post the receive first and tell the sender so, or use MPI_Send.";
-    } else if (is_too_long && hears_of_errors(receive->request.subject)) {
-        return;
     } else if (!sent.data.packed && !room.packed && room.size > 0 &&
                sent.data.hash != signature_hash(receive->data.type, sent.data.size)) {
         mistake_begin("a send and its receive disagree about the type of the data%s",

@@ -147,7 +147,8 @@ static void woken_by_a_thread(void)
  * others to report that they are asleep. So their reports are stale, and often add up. */
 static void hot_potato(void)
 {
-    unsigned seed = (unsigned)strtoul(getenv("SEED") ? getenv("SEED") : "1", NULL, 10);
+    const char *chosen = getenv("SEED");
+    unsigned seed = chosen ? (unsigned)strtoul(chosen, NULL, 10) : 1;
 
     for (int turn = 0, holder = 0; turn < 6; turn++) {
         int catcher = (holder + 1 + rand_r(&seed) % (size - 1)) % size;
