@@ -29,6 +29,13 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
+def test_contents_list_the_chapters_in_order():
+    contents = (SOURCE / "docs/internals/README.md").read_text()
+    titles = [(page.read_text().partition("\n")[0], page.name) for page in CHAPTERS]
+    listed = re.findall(r"^\| \[(.*?)\]\((.*?)\)", contents, re.MULTILINE)
+    assert [(f"# {title}", name) for title, name in listed] == titles
+
+
 @for_each(CHAPTERS)
 def test_chapter_has_a_diagram_commands_and_exercises(page):
     text = page.read_text()
