@@ -38,7 +38,8 @@ static bool has_refused; /* since the last arm */
 static void check(ssize_t result, const char *action)
 {
     if (result < 0)
-        job_fail("%s: cannot %s: %s", own_card.network, action, fi_strerror(-result));
+        job_fail("%s: cannot %s: %s%s", own_card.network, action, fi_strerror(-result),
+                 result == -FI_ENOMEM ? "; see `ulimit -l`" : "");
 }
 
 static bool has_rule(int rule)
