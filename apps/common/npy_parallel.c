@@ -107,13 +107,12 @@ static bool write_cells(const char *path, const char *temporary_name, const stru
         box_type(grid->global, grid_owned(grid, grid->rank), MPI_ORDER_C, MPI_DOUBLE);
     MPI_Datatype in_memory = grid_owned_type(grid);
     MPI_Status status;
-    bool complete =
-        open_view(&transfer, temporary_name, MPI_MODE_WRONLY, NPY_WRITTEN_HEADER_SIZE, MPI_DOUBLE,
-                  in_file) &&
-        succeeded(&transfer,
-                  MPI_File_write_all(transfer.file, part->cells, 1, in_memory, &status)) &&
-        moved_all(&transfer, &status, in_memory) &&
-        succeeded(&transfer, MPI_File_sync(transfer.file));
+    bool complete = open_view(&transfer, temporary_name, MPI_MODE_WRONLY, NPY_WRITTEN_HEADER_SIZE,
+                              MPI_DOUBLE, in_file) &&
+                    succeeded(&transfer, MPI_File_write_all(transfer.file, part->cells, 1,
+                                                            in_memory, &status)) &&
+                    moved_all(&transfer, &status, in_memory) &&
+                    succeeded(&transfer, MPI_File_sync(transfer.file));
 
     MPI_Type_free(&in_memory);
     MPI_Type_free(&in_file);

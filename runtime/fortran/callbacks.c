@@ -9,7 +9,7 @@
 
 struct key_callbacks {
     copy_function *copy;
-    delete_function *delete;
+    delete_function *discard;
     MPI_Aint state;
     bool narrow; /* they take ints, and so see the low half of each MPI_Aint */
     struct key_callbacks *next;
@@ -24,9 +24,8 @@ static struct key_callbacks *keep(struct key_callbacks wanted)
 
     pthread_mutex_lock(&mutex);
     for (each = kept; each; each = each->next)
-        if (each->copy == wanted.copy &&
-            each->delete == wanted.delete &&each->state == wanted.state &&
-            each->narrow == wanted.narrow)
+        if (each->copy == wanted.copy && each->discard == wanted.discard &&
+            each->state == wanted.state && each->narrow == wanted.narrow)
             break;
     if (!each) {
         wanted.next = kept;
@@ -52,7 +51,7 @@ static int delete_value(int owner, int keyval, void *value, struct key_callbacks
 {
     int error = MPI_SUCCESS;
 
-    key.delete(&owner, &keyval, &value, &key.state, &error);
+    key.discard(&owner, &keyval, &value, &key.state, &error);
     return error;
 }
 
@@ -79,27 +78,27 @@ static int delete_for_type(MPI_Datatype type, int keyval, void *value, void *key
     return delete_value(PMPI_Type_toint(type), keyval, value, *(struct key_callbacks *)key);
 }
 
-int adapt_Comm_create_keyval(copy_function *copy, delete_function *delete, int *keyval,
+int adapt_Comm_create_keyval(copy_function *copy, delete_function *discard, int *keyval,
                              MPI_Aint state)
 {
     return MPI_Comm_create_keyval(
         copy_for_comm, delete_for_comm, keyval,
-        keep((struct key_callbacks){copy, delete, state, .narrow = false}));
+        keep((struct key_callbacks){copy, discard, state, .narrow = false}));
 }
 
-int adapt_Type_create_keyval(copy_function *copy, delete_function *delete, int *keyval,
+int adapt_Type_create_keyval(copy_function *copy, delete_function *discard, int *keyval,
                              MPI_Aint state)
 {
     return MPI_Type_create_keyval(
         copy_for_type, delete_for_type, keyval,
-        keep((struct key_callbacks){copy, delete, state, .narrow = false}));
+        keep((struct key_callbacks){copy, discard, state, .narrow = false}));
 }
 
-int adapt_Keyval_create(copy_function *copy, delete_function *delete, int *keyval, int state)
+int adapt_Keyval_create(copy_function *copy, delete_function *discard, int *keyval, int state)
 {
     return MPI_Comm_create_keyval(
         copy_for_comm, delete_for_comm, keyval,
-        keep((struct key_callbacks){copy, delete, state, .narrow = true}));
+        keep((struct key_callbacks){copy, discard, state, .narrow = true}));
 }
 
 /* The predefined callbacks. In Fortran they are real procedures, which programs may call. */
