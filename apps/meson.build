@@ -79,6 +79,4 @@ install_subdir(
   exclude_files: 'meson.build',
 )
 
-if fs.exists('glass/meson.build')
-  subdir('glass')
-endif
+subdir('glass')

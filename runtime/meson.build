@@ -3,9 +3,7 @@ subdir('base')
 # From the bottom layer to the top; each adds its files.
 runtime_sources = []
 foreach layer : ['observe', 'object', 'p2p', 'coll', 'comm', 'io', 'api']
-  if fs.exists(layer / 'meson.build')
-    subdir(layer)
-  endif
+  subdir(layer)
 endforeach
 
 # Prefetching for a write is an instruction that every x86-64 accepts. Packing neighbouring fields

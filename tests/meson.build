@@ -1,7 +1,3 @@
-subdir('unit')
-subdir('mpi')
-foreach folder : ['launcher', 'transports', 'lab', 'diagnosis', 'glass', 'trace']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+foreach folder : ['unit', 'mpi', 'launcher', 'transports', 'lab', 'diagnosis']
+  subdir(folder)
 endforeach

@@ -4,9 +4,7 @@ runtime_sources += files('arguments.c', 'call.c')
 # names and the large-count twins.
 api_sources = files('init.c')
 foreach chapter : ['p2p', 'datatype', 'collective', 'communicator', 'environment', 'io']
-  if fs.exists(chapter / 'meson.build')
-    subdir(chapter)
-  endif
+  subdir(chapter)
 endforeach
 
 generate = find_program('generate.py')

@@ -1,7 +1,5 @@
 subdir('datatype')
-if fs.exists('op/meson.build')
-  subdir('op')
-endif
+subdir('op')
 runtime_sources += files(
   'attribute.c', 'comm.c', 'errhandler.c', 'errorcode.c', 'group.c', 'handle.c', 'info.c',
   'object.c', 'topology.c',

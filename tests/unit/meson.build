@@ -2,9 +2,7 @@
 unit_main = static_library('unit_main', 'main.c', dependencies: check_dep)
 
 foreach name : ['datatype', 'match', 'parsers', 'ring']
-  if fs.exists(name + '.c')
-    program = executable(name, name + '.c', link_with: unit_main,
-                         dependencies: [runtime_dep, check_dep], build_by_default: false)
-    test(name, program, suite: 'unit', timeout: 120)
-  endif
+  program = executable(name, name + '.c', link_with: unit_main,
+                       dependencies: [runtime_dep, check_dep], build_by_default: false)
+  test(name, program, suite: 'unit', timeout: 120)
 endforeach
