@@ -58,13 +58,16 @@ static void missing_files(void)
     EXPECT(access(name, F_OK) != 0);
 }
 
-/* Makes permissions bind this process, even if it is root's. */
+/* Makes permissions bind this process, even if it is root's. One with no privilege is left alone,
+ * since Linux shuts a process out of its RDMA devices once it has set its credentials. */
 static void give_up_privilege(void)
 {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {{0}};
 
     EXPECT_EQUAL(syscall(SYS_capget, &header, sets), 0);
+    if (!sets[0].effective)
+        return;
     sets[0].effective &= ~(1U << CAP_DAC_OVERRIDE | 1U << CAP_DAC_READ_SEARCH);
     EXPECT_EQUAL(syscall(SYS_capset, &header, sets), 0);
 }
