@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Write the mechanical part of the MPI interface, at build time.
 
+Usage:
     generate.py twins MPI_H SOURCE OUTPUT
         OUTPUT includes SOURCE, and is compiled in its place. For each MPI function in SOURCE it
         adds the PMPI_ name and, unless SOURCE has its own, the large-count twin: the same body
