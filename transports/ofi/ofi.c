@@ -65,13 +65,13 @@ static void open_completions(void)
     watch(alarm_clock);
     if (fi_cq_open(provider.domain, &attributes, &completions, NULL) == 0) {
         can_wake_us = fi_control(&completions->fid, FI_GETWAIT, &bell) == 0;
+        if (can_wake_us)
+            watch(bell);
     } else {
         attributes.wait_obj = FI_WAIT_NONE;
         check(fi_cq_open(provider.domain, &attributes, &completions, NULL),
               "open a completion queue");
     }
-    if (can_wake_us)
-        watch(bell);
 }
 
 int device_open(const char *option, int depth, struct card *card)

@@ -1,4 +1,5 @@
 /* A program from old course notes: it uses the ten names that MPI-3 removed. */
+// NOLINTBEGIN(clang-diagnostic-deprecated-declarations): the warnings are what is tested
 #include <mpi.h>
 #include <stdio.h>
 
@@ -56,3 +57,4 @@ int main(int argc, char **argv)
     use_error_handlers();
     return MPI_Finalize();
 }
+// NOLINTEND(clang-diagnostic-deprecated-declarations)
