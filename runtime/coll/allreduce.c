@@ -14,9 +14,10 @@ static struct buffer landing(struct coll *c, struct buffer result, struct buffer
 {
     if (mine.base != result.base)
         return result;
-    if (!spare->type || spare->count < result.count)
-        *spare = coll_scratch(c, result);
-    return buffer_slice(*spare, 0, result.count);
+    if (spare->type && spare->count >= result.count)
+        return buffer_slice(*spare, 0, result.count);
+    *spare = coll_scratch(c, result);
+    return *spare;
 }
 
 /* Two of the algorithms pair ranks along each dimension of a hypercube, and so need a power of two.

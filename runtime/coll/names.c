@@ -74,9 +74,9 @@ char *prefer_algorithms(const char *list)
         if (!name) {
             free(problem);
             problem = format_text("\"%s\" must be a pair, as in bcast=chain", word);
-        }
-        if (!problem)
+        } else if (!problem) {
             prefer_algorithm(collective, find_algorithm(collective, name, &problem));
+        }
     }
     free(words);
     return problem;

@@ -141,7 +141,7 @@ struct outcome disk_transfer(struct disk *disk, enum direction direction, struct
 
     struct region region = region_of(list);
 
-    if (region.runs == 1 || region.length > disk->window ||
+    if (region.runs <= 1 || region.length > disk->window ||
         region.length / region.runs > SYSTEM_CALL_BYTES)
         return transfer_each(disk, direction, list, packed);
     return direction == READ ? read_through_image(disk, region, list, packed)

@@ -235,7 +235,7 @@ static struct sheet *numbers_of(const struct chart *chart, const GPtrArray *curv
 {
     struct sheet *sheet = sheet_new(chart->x.name);
     g_autoptr(GTree) rows = g_tree_new(by_x);
-    g_autofree guint *next = g_new0(guint, curves->len);
+    guint *next = g_new0(guint, curves->len);
     const char *measured = "";
 
     FOR_EACH(struct curve, curve, curves) {
@@ -259,6 +259,7 @@ static struct sheet *numbers_of(const struct chart *chart, const GPtrArray *curv
             next[i] += is_here;
         }
     }
+    g_free(next);
     return sheet;
 }
 

@@ -72,7 +72,7 @@ static int trips_of(const struct series *series, double bytes)
 /* Three setups and N bytes take as long as three messages of N / 3, and those lie on the line. */
 static struct line fit_ping_pong(const struct series *series, const GArray *latency)
 {
-    g_autofree struct timing *curve = g_new(struct timing, latency->len);
+    struct timing *curve = g_new(struct timing, latency->len);
 
     for (guint i = 0; i < latency->len; i++) {
         struct timing whole = points(latency)[i];
@@ -80,7 +80,10 @@ static struct line fit_ping_pong(const struct series *series, const GArray *late
 
         curve[i] = (struct timing){whole.bytes / trips, whole.seconds / trips};
     }
-    return fit_line(curve, (int)latency->len);
+
+    struct line line = fit_line(curve, (int)latency->len);
+    g_free(curve);
+    return line;
 }
 
 double line_predict(const struct series *series, struct line line, double bytes)

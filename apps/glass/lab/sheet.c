@@ -86,7 +86,7 @@ static long width_of(const char *text)
 void sheet_as_text(const struct sheet *sheet, GString *text)
 {
     const GPtrArray *heading = sheet->rows->pdata[0];
-    g_autofree long *widths = g_new0(long, heading->len);
+    long *widths = g_new0(long, heading->len);
 
     FOR_EACH(GPtrArray, row, sheet->rows)
         for (guint i = 0; i < row->len; i++)
@@ -103,6 +103,7 @@ void sheet_as_text(const struct sheet *sheet, GString *text)
         }
         g_string_append_c(text, '\n');
     }
+    g_free(widths);
 }
 
 void html_add(GString *html, const char *format, ...)
