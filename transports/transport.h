@@ -89,6 +89,7 @@ struct transport {
     bool (*expose)(int peer, void *memory, size_t length, struct region *region);
     bool (*try_put)(int peer, struct put *put);
     void (*withdraw)(struct region *region);
+    bool (*wants_put)(int peer, size_t length); /* lets the sender decline too; may be NULL */
 };
 
 extern const struct transport shm_transport, tcp_transport;

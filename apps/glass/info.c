@@ -16,7 +16,9 @@ static void show_transport(const struct transport *transport)
 {
     printf("  %-8s %11s %14s  %s\n", transport->name, quantity(transport->eager_limit, BYTES),
            quantity(transport->max_body, BYTES),
-           transport->expose ? "straight into the receive buffer" : "as packets");
+           !transport->expose     ? "as packets"
+           : transport->wants_put ? "as packets; the longest straight into the receive buffer"
+                                  : "straight into the receive buffer");
 }
 
 /* The plug-in is loaded, to see that it can be, but not opened: no device or network is touched. */

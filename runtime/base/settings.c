@@ -138,6 +138,13 @@ static const char *eager_limit_problem(const char *value)
                                           : "must be a size from 0 to 1G, such as 4096 or 64K";
 }
 
+static const char *single_copy_problem(const char *value)
+{
+    return parse_size(value) >= 0 || strcasecmp(value, "never") == 0
+               ? NULL
+               : "must be a size, such as 512K, or never";
+}
+
 static const char *transport_problem(const char *value)
 {
     static const char *const local[] = {"auto", "shm", NULL};
@@ -158,6 +165,9 @@ const struct setting settings[SETTING_COUNT] = {
     [SETTING_EAGER_LIMIT] = {"eager-limit", "GLASS_EAGER_LIMIT", "BYTES", "the transport's own",
                              "largest message sent without a handshake; 0 for none",
                              eager_limit_problem},
+    [SETTING_SINGLE_COPY] = {"single-copy", "GLASS_SINGLE_COPY", "BYTES", "1M",
+                             "smallest message that shm has the kernel copy, in one step; or never",
+                             single_copy_problem},
     [SETTING_ALGORITHM] = {"algorithm", "GLASS_ALGORITHM", "LIST", "by size and rank count",
                            "algorithms for collectives, as in bcast=chain,allreduce=ring", NULL},
     [SETTING_LINK] = {"link", "GLASS_LINK", "SPEED", "none",

@@ -8,6 +8,7 @@
 enum setting_id {
     SETTING_TRANSPORT,
     SETTING_EAGER_LIMIT,
+    SETTING_SINGLE_COPY,
     SETTING_ALGORITHM,
     SETTING_LINK,
     SETTING_INTERFACE,
@@ -25,7 +26,7 @@ enum setting_id {
     SETTING_COUNT
 };
 
-enum { DEFAULT_HOST_TIMEOUT = 15 };
+enum { DEFAULT_HOST_TIMEOUT = 15, DEFAULT_SINGLE_COPY = 1 << 20 };
 
 struct setting {
     const char *name; /* the flag, less its "--" */

@@ -156,6 +156,14 @@ static enum push_result push_eager(struct send *send, struct header header)
     return result == PUSH_STUCK ? PUSH_ADVANCED : result;
 }
 
+static bool can_put(const struct send *send)
+{
+    const struct transport *transport = send->peer->transport;
+
+    return buffer_is_contiguous(send->data) &&
+           (!transport->wants_put || transport->wants_put(send->peer->rank, send->put.length));
+}
+
 static enum push_result push_offer(struct send *send, struct header header)
 {
     struct {
@@ -163,7 +171,7 @@ static enum push_result push_offer(struct send *send, struct header header)
         struct send_note note;
     } body;
 
-    body.offer = (struct offer){(int64_t)send->put.length, buffer_is_contiguous(send->data)};
+    body.offer = (struct offer){(int64_t)send->put.length, can_put(send)};
     if (checking)
         body.note = checker_note_send(send);
     if (!peer_try_send(send->peer, &header, &body, checking ? sizeof body : sizeof body.offer))

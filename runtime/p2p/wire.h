@@ -49,5 +49,5 @@ static inline const void *caller_of(const struct header *header)
 /* Under --check, a struct send_note follows. */
 struct offer {
     int64_t size;
-    int64_t can_put; /* the data is contiguous at the sender */
+    int64_t can_put; /* the data is contiguous, and the sender is willing */
 };

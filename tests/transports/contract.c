@@ -268,10 +268,13 @@ static void puts_land_before_the_next_packet(void)
     static const size_t lengths[] = {300001, 300001, 1, (8 << 20) + 3};
 
     for (unsigned i = 0; i < sizeof lengths / sizeof *lengths && transport->expose; i++) {
-        if (job.rank > 1)
+        if (job.rank > 1) {
             settle();
-        else
-            EXPECT(exchange_puts(lengths[i], 2 * i) || lengths[i] != lengths[0]);
+            continue;
+        }
+
+        bool is_allowed = !transport->wants_put || transport->wants_put(1 - job.rank, 1 << 30);
+        EXPECT(exchange_puts(lengths[i], 2 * i) || lengths[i] != lengths[0] || !is_allowed);
     }
 }
 

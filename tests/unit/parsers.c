@@ -29,6 +29,8 @@ START_TEST(setting_values)
     ck_assert_ptr_nonnull(setting_problem(&settings[SETTING_TRANSPORT], "shm,"));
     ck_assert_ptr_nonnull(setting_problem(&settings[SETTING_TRANSPORT], "pigeon"));
     ck_assert_ptr_nonnull(setting_problem(&settings[SETTING_EAGER_LIMIT], "2G"));
+    ck_assert_ptr_null(setting_problem(&settings[SETTING_SINGLE_COPY], "Never"));
+    ck_assert_ptr_nonnull(setting_problem(&settings[SETTING_SINGLE_COPY], "-1"));
     ck_assert_ptr_nonnull(setting_problem(&settings[SETTING_CORES], "0"));
 }
 END_TEST

@@ -12,6 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { CACHE_LINE = 64 };
 enum { CELL_BYTES = 16 << 10, CELLS_PER_RANK = 8, NO_CELL = -1 };
 
 /* One rank's private view of the host's cells. */
@@ -26,6 +27,6 @@ struct cells cells_deal(char *memory, int rank_count, int rank);
 void cells_free(struct cells *cells);
 
 int32_t cell_next(const struct cells *cells); /* the one to use, or NO_CELL */
-void cell_give_away(struct cells *cells);     /* that one */
+void cell_give_away(struct cells *cells, const void *body, size_t length); /* that one, filled */
 void cell_keep(struct cells *cells, int32_t cell);
 char *cell_memory(const struct cells *cells, int32_t cell);

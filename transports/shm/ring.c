@@ -89,8 +89,7 @@ enum ring_result ring_write(struct ring_writer *writer, const void *header, cons
      * is written last, and all at once. */
     struct ring_slot *slot = slot_at(ring, at);
     if (cell != NO_CELL) {
-        memcpy(cell_memory(writer->cells, cell), body, length);
-        cell_give_away(writer->cells);
+        cell_give_away(writer->cells, body, length);
         slot->cell = cell;
     } else if (length > RING_INLINE_BYTES) {
         copier_copy(&writer->copier, body_in_pool(ring, at, length), body, length);
@@ -134,6 +133,7 @@ bool ring_peek(const struct ring_reader *reader, struct packet *packet)
     /* Pairs with the store in ring_write. */
     if (atomic_load_explicit(&slot->mark, memory_order_acquire) != reader->next.slot + 1)
         return false;
+    __builtin_prefetch(slot_at(reader->ring, position_after(reader->next, 0, NO_CELL)));
     packet->peer = slot->writer;
     packet->header = slot->header;
     packet->length = slot->length;
@@ -175,4 +175,9 @@ bool ring_arm(const struct ring_reader *reader)
     armed.slot |= ASLEEP;
     return atomic_compare_exchange_strong(&reader->ring->head, &seen, armed) ||
            seen.slot == armed.slot;
+}
+
+bool ring_reader_sleeps(struct ring *ring)
+{
+    return atomic_load_explicit(&ring->head, memory_order_relaxed).slot & ASLEEP;
 }

@@ -16,7 +16,6 @@
 #include <stdatomic.h>
 
 enum {
-    CACHE_LINE = 64,
     PAGE_BYTES = 4096,
     RING_SLOTS = 1024,
     RING_SMALLEST_POOL = 256 << 10,
@@ -90,3 +89,4 @@ bool ring_release(struct ring_reader *reader);
 
 /* If the ring is empty, asks the next writer to wake the reader, and gives true. */
 bool ring_arm(const struct ring_reader *reader);
+bool ring_reader_sleeps(struct ring *ring); /* a hint, which may be out of date */

@@ -1,8 +1,8 @@
 /* The shared-memory transport. Each rank of a host has a mailbox, a ring that all the others write
  * into, so memory grows with the number of ranks and not with its square.
  *
- * There is no bulk path. A large message streams through the ring in pieces, the sender copying in
- * while the receiver copies out; with both cores at work that beats one copy by the kernel.
+ * A large message streams through the ring in pieces, the sender copying in while the receiver
+ * copies out. A very large one is better copied only once, by direct.h.
  *
  * A rank that sleeps is woken by its bell, a datagram socket. Two kinds of rank need waking: a
  * reader whose ring was empty, and a writer who found a ring full.
@@ -10,7 +10,9 @@
  * With the option "self" there is one private mailbox. That is how a rank sends to itself when the
  * job uses another transport. */
 #include "base/memory.h"
+#include "base/settings.h"
 #include "base/speed.h"
+#include "transports/shm/direct.h"
 #include "transports/shm/ring.h"
 #include "transports/shm/segment.h"
 #include "transports/shm/socket_name.h"
@@ -24,6 +26,7 @@ enum { MAX_LOCAL_RANKS = 4096, BITS = 64 };
 struct mailbox {
     struct socket_name bell;
     _Atomic uint64_t stalled[MAX_LOCAL_RANKS / BITS]; /* writers asleep until there is room */
+    struct desk desk;
     alignas(struct ring) char ring[];
 };
 
@@ -35,6 +38,8 @@ static struct ring_writer *writers; /* by index */
 static struct ring_reader reader;
 static struct cells cells;
 static int bell;
+static struct desk *own_desk;
+static int64_t single_copy_from; /* negative for never */
 
 static size_t mailbox_bytes(void)
 {
@@ -77,6 +82,10 @@ static int shm_start(const struct services *services, const char *option)
         writers[index] = (struct ring_writer){
             .ring = (struct ring *)mailbox_at(index)->ring, .cells = &cells, .name = own_index};
     reader = (struct ring_reader){.ring = writers[own_index].ring, .cells = &cells};
+    single_copy_from = setting_number(SETTING_SINGLE_COPY, DEFAULT_SINGLE_COPY);
+    own_desk = &mailbox_at(own_index)->desk;
+    if (single_copy_from >= 0)
+        direct_open(own_desk, shared);
     bell = socket_with_name(SOCK_DGRAM | SOCK_NONBLOCK, &mailbox_at(own_index)->bell);
     return bell;
 }
@@ -122,8 +131,10 @@ FAST_PATH static bool shm_try_send(int peer, const void *header, const void *bod
 
 static bool shm_peek(struct packet *packet)
 {
-    if (!ring_peek(&reader, packet))
+    if (!ring_peek(&reader, packet)) {
+        direct_help(own_desk);
         return false;
+    }
     if (packet->length <= RING_INLINE_BYTES) /* a small message is often answered by another */
         ring_expect_write(&writers[packet->peer]);
     packet->peer = peer_of_index[packet->peer];
@@ -165,7 +176,38 @@ static bool shm_arm(void)
         if (ring_has_room(writers[index].ring))
             refused[index] = may_sleep = false;
     }
-    return may_sleep && ring_arm(&reader);
+    return may_sleep && direct_may_sleep(own_desk) && ring_arm(&reader);
+}
+
+static struct desk *desk_of(int peer)
+{
+    return &mailbox_at(index_of_peer[peer])->desk;
+}
+
+static bool shm_wants_put(int peer, size_t length)
+{
+    return single_copy_from >= 0 && length >= (size_t)single_copy_from &&
+           direct_reaches(desk_of(peer));
+}
+
+static bool shm_expose(int peer, void *memory, size_t length, struct region *region)
+{
+    region->remote = (struct remote_region){.address = (uintptr_t)memory};
+    return length > 0 && direct_reaches(desk_of(peer));
+}
+
+static bool shm_try_put(int peer, struct put *put)
+{
+    bool is_first_piece = put->done == 0, is_done = direct_put(desk_of(peer), put);
+
+    if (is_first_piece && !is_done && ring_reader_sleeps(writers[index_of_peer[peer]].ring))
+        wake(index_of_peer[peer]); /* to help */
+    return is_done;
+}
+
+static void shm_withdraw(struct region *region)
+{
+    (void)region; /* nothing was registered */
 }
 
 const struct transport shm_transport = {
@@ -178,4 +220,8 @@ const struct transport shm_transport = {
     .peek = shm_peek,
     .release = shm_release,
     .arm = shm_arm,
+    .expose = shm_expose,
+    .try_put = shm_try_put,
+    .withdraw = shm_withdraw,
+    .wants_put = shm_wants_put,
 };

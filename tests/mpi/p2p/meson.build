@@ -4,11 +4,18 @@ mpi_tests += {
   'p2p_errors': {'sources': files('errors.c'), 'ranks': [1, 3]},
   'threads': {'sources': files('threads.c'), 'ranks': [1, 2, 4]},
   'huge': {'sources': files('huge.c'), 'ranks': [2]},
+  'single_copy': {
+    'sources': files('single_copy.c'),
+    'transports': ['shm'],
+    'ranks': [1, 2, 5],
+    'variants': {'': [], 'never': ['--single-copy', 'never']},
+  },
   'traffic': {
     'sources': files('traffic.c'),
     'variants': {
       '': [],
       'never eager': ['--eager-limit', '0'],
+      'always one copy': ['--eager-limit', '0', '--single-copy', '0'],
       'mostly eager': ['--eager-limit', '1M'],
       'over a link': ['--link', 'latency=20us,bandwidth=20Gbit'],
     },
