@@ -2,6 +2,7 @@
 #include "api/api.h"
 
 #include "base/clock.h"
+#include "base/cores.h"
 #include "base/crash.h"
 #include "base/job.h"
 #include "base/lock.h"
@@ -29,6 +30,8 @@ static void start_mpi(int level)
     comm_setup_predefined();
     coll_setup();
     p2p_open();
+    if (job.crowded) /* the kernel is slow to even out processes that keep yielding */
+        cores_spread(job.local_rank, job.local_size);
     thread_level = level;
     main_thread = pthread_self();
     if (level > MPI_THREAD_FUNNELED)

@@ -57,3 +57,19 @@ int cores_usable(void)
     }
     return (int)cores;
 }
+
+void cores_spread(int index, int count)
+{
+    cpu_set_t mask, one;
+
+    if (sched_getaffinity(0, sizeof mask, &mask) != 0)
+        return;
+
+    int cpu = 0;
+    for (int to_pass = index * CPU_COUNT(&mask) / count; !CPU_ISSET(cpu, &mask) || to_pass--;)
+        cpu++;
+    CPU_ZERO(&one);
+    CPU_SET(cpu, &one);
+    sched_setaffinity(0, sizeof one, &one);
+    sched_setaffinity(0, sizeof mask, &mask);
+}
