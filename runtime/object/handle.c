@@ -12,9 +12,11 @@ struct slot {
         void *target;
         uint32_t next_free; /* 0 ends the list */
     };
-    uint32_t generation;
-    enum kind kind; /* KIND_NONE while free */
+    /* The slot's handle plus its kind (KIND_NONE while free), so one comparison checks both. */
+    uintptr_t seal;
 };
+
+static const uintptr_t GENERATION = (uintptr_t)1 << 32;
 
 /* The ABI keeps the integers below 4096 for itself, so users' handles begin there. */
 enum { FIRST_USER_SLOT = 4096 };
@@ -30,12 +32,12 @@ static uint32_t slot_number(const void *handle)
 
 static void *handle_of_slot(uint32_t number)
 {
-    return (void *)((uintptr_t)slots[number].generation << 32 | number);
+    return (void *)((slots[number].seal & -GENERATION) | number);
 }
 
 void handle_predefine(const void *handle, enum kind kind, void *target)
 {
-    slots[slot_number(handle)] = (struct slot){.target = target, .kind = kind};
+    slots[slot_number(handle)] = (struct slot){.target = target, .seal = (uintptr_t)handle + kind};
 }
 
 RARE static uint32_t new_slot(void)
@@ -48,7 +50,7 @@ RARE static uint32_t new_slot(void)
         slots = more;
         capacity *= 2;
     }
-    slots[used].generation = 1;
+    slots[used].seal = GENERATION + used;
     return used++;
 }
 
@@ -60,17 +62,17 @@ void *handle_create(enum kind kind, void *target)
         first_free = slots[number].next_free;
     else
         number = new_slot();
-    slots[number].target = target;
-    slots[number].kind = kind;
-    return handle_of_slot(number);
+
+    uintptr_t handle = slots[number].seal;
+    slots[number] = (struct slot){.target = target, .seal = handle + kind};
+    return (void *)handle;
 }
 
 void handle_destroy(const void *handle)
 {
     struct slot *slot = &slots[slot_number(handle)];
 
-    slot->kind = KIND_NONE;
-    slot->generation++;
+    slot->seal = (uintptr_t)handle + GENERATION;
     slot->next_free = first_free;
     first_free = slot_number(handle);
 }
@@ -79,7 +81,7 @@ void *handle_lookup(const void *handle, enum kind kind)
 {
     uint32_t number = slot_number(handle);
 
-    if (number >= used || slots[number].kind != kind || handle_of_slot(number) != handle)
+    if (number >= used || slots[number].seal != (uintptr_t)handle + kind)
         return NULL;
     return slots[number].target;
 }
@@ -87,7 +89,7 @@ void *handle_lookup(const void *handle, enum kind kind)
 void handle_visit(enum kind kind, void (*visit)(void *target, void *argument), void *argument)
 {
     for (uint32_t number = FIRST_USER_SLOT; number < used; number++)
-        if (slots[number].kind == kind)
+        if (handle_lookup(handle_of_slot(number), kind))
             visit(slots[number].target, argument);
 }
 
