@@ -75,7 +75,7 @@ static void visit_pending(struct survey *survey,
 {
     survey->visit = visit;
     table_visit(sends_offered(), visit_send, survey);
-    table_visit(match_posted_queue(), visit_receive, survey);
+    match_visit_posted(visit_receive, survey);
     if (survey->waiter && survey->waiter->probe)
         visit(survey, &(struct pending){NULL, this_call.site, *survey->waiter->probe, NULL});
 }

@@ -6,7 +6,9 @@
  * filed under its four, so a new receive looks only under its own pattern. Entries with equal keys
  * stay in order of age, which is MPI's rule that messages do not overtake.
  *
- * Shapes that the program has never used are skipped, so with no wildcards there is one look-up. */
+ * Shapes that the program has never used are skipped, so with no wildcards there is one look-up.
+ * And most messages come in the order of their receives, so a receive waits in a plain list, and is
+ * filed only when a message passes it by. */
 #include "p2p/match.h"
 
 #include "base/speed.h"
@@ -15,9 +17,13 @@
 
 enum { ANY_SOURCE_SHAPE = 1, ANY_TAG_SHAPE = 2 };
 
-static struct table posted_queue, unexpected_queue;
+static struct table filed; /* posted receives, all older than any in `unfiled` */
+static struct link unfiled = EMPTY_LIST(unfiled);
+static size_t posted_count;
+static uint64_t last_sequence;
+
+static struct table unexpected_queue;
 static struct link arrivals = EMPTY_LIST(arrivals);
-static uint64_t next_sequence;
 static unsigned shapes_in_use = 1; /* a bit for each; shape 0, with no wildcard, always is */
 
 static struct key key_of(struct envelope envelope, int shape)
@@ -56,33 +62,62 @@ bool match_accepts(struct envelope wanted, struct envelope sent)
 
 bool match_queues_are_empty(void)
 {
-    return posted_queue.count == 0 && unexpected_queue.count == 0;
+    return posted_count == 0 && unexpected_queue.count == 0;
 }
 
 void match_post(struct posted *receive, struct envelope wanted)
 {
-    receive->sequence = next_sequence++;
-    table_add(&posted_queue, &receive->entry, key_of(wanted, shape_of(wanted)));
+    receive->wanted = wanted;
+    receive->sequence = 0;
+    list_append(&unfiled, &receive->entry.link);
+    posted_count++;
 }
 
 void match_unpost(struct posted *receive)
 {
-    table_remove(&posted_queue, &receive->entry);
+    if (receive->sequence)
+        table_remove(&filed, &receive->entry);
+    else
+        list_remove(&receive->entry.link);
+    posted_count--;
 }
 
-struct posted *match_take_receive(struct envelope envelope)
+static struct posted *search_filed(struct envelope envelope)
 {
     struct posted *oldest = NULL;
 
     for (unsigned shapes = shapes_in_use; shapes; shapes &= shapes - 1) {
-        struct entry *entry = table_oldest(&posted_queue, key_of(envelope, __builtin_ctz(shapes)));
+        struct entry *entry = table_oldest(&filed, key_of(envelope, __builtin_ctz(shapes)));
         struct posted *receive = entry ? CONTAINER(entry, struct posted, entry) : NULL;
         if (receive && (!oldest || receive->sequence < oldest->sequence))
             oldest = receive;
     }
-    if (oldest)
-        match_unpost(oldest);
     return oldest;
+}
+
+/* Files each receive that it passes, so none is passed twice. */
+static struct posted *search_unfiled(struct envelope envelope)
+{
+    while (!list_is_empty(&unfiled)) {
+        struct posted *receive = CONTAINER(unfiled.next, struct posted, entry.link);
+        if (match_accepts(receive->wanted, envelope))
+            return receive;
+        list_remove(&receive->entry.link);
+        receive->sequence = ++last_sequence;
+        table_add(&filed, &receive->entry, key_of(receive->wanted, shape_of(receive->wanted)));
+    }
+    return NULL;
+}
+
+struct posted *match_take_receive(struct envelope envelope)
+{
+    struct posted *receive = filed.count > 0 ? search_filed(envelope) : NULL;
+
+    if (!receive)
+        receive = search_unfiled(envelope);
+    if (receive)
+        match_unpost(receive);
+    return receive;
 }
 
 void match_keep(struct unexpected *message, struct envelope envelope)
@@ -112,14 +147,21 @@ struct unexpected *match_find_message(struct envelope wanted)
     return entry ? CONTAINER(entry - shape, struct unexpected, entries) : NULL;
 }
 
-const struct table *match_posted_queue(void)
+void match_visit_posted(void (*visit)(struct entry *, void *), void *argument)
 {
-    return &posted_queue;
+    table_visit(&filed, visit, argument);
+    LIST_FOR_EACH(link, &unfiled)
+        visit(CONTAINER(link, struct entry, link), argument);
 }
 
 struct link *match_unexpected_queue(void)
 {
     return &arrivals;
+}
+
+size_t match_posted_count(void)
+{
+    return posted_count;
 }
 
 size_t match_unexpected_count(void)

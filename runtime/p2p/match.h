@@ -13,7 +13,8 @@ enum { SHAPE_COUNT = 4 };
 /* A receive's place in the posted queue. */
 struct posted {
     struct entry entry;
-    uint64_t sequence;
+    struct envelope wanted;
+    uint64_t sequence; /* 0 until it is filed */
 };
 
 /* A message's place in the unexpected queue. */
@@ -38,8 +39,9 @@ void match_drop(struct unexpected *message);
 /* Finds the message that this receive would get, and leaves it in the queue. */
 struct unexpected *match_find_message(struct envelope wanted);
 
-/* The whole queues: the `entry` of each receive, and the `arrival` of each message, oldest first.
- */
-const struct table *match_posted_queue(void);
+/* The whole queues: the `entry` of each receive, in no useful order, and the `arrival` of each
+ * message, oldest first. */
+void match_visit_posted(void (*visit)(struct entry *, void *), void *argument);
 struct link *match_unexpected_queue(void);
+size_t match_posted_count(void);
 size_t match_unexpected_count(void);

@@ -67,7 +67,7 @@ SLOW_PATH void record_receive(enum event_kind kind, const struct receive *receiv
                               const struct arrival *arrival, int64_t length_here)
 {
     struct event event = {.kind = kind,
-                          .posted = match_posted_queue()->count,
+                          .posted = match_posted_count(),
                           .unexpected = match_unexpected_count()};
 
     if (receive)

@@ -84,8 +84,26 @@ START_TEST(an_unposted_receive_matches_nothing)
 }
 END_TEST
 
+START_TEST(a_receive_that_was_passed_keeps_its_turn)
+{
+    struct envelope early = {8, 1, 2}, late = {8, 1, 3};
+
+    match_post(&items[0].posted, early);
+    match_post(&items[1].posted, early);
+    match_post(&items[2].posted, late);
+    match_post(&items[3].posted, early);
+    ck_assert_ptr_eq(match_take_receive(late), &items[2].posted);
+    match_unpost(&items[0].posted);
+    ck_assert_uint_eq(match_posted_count(), 2);
+    ck_assert_ptr_eq(match_take_receive(early), &items[1].posted);
+    ck_assert_ptr_eq(match_take_receive(early), &items[3].posted);
+    ck_assert(match_queues_are_empty());
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, agrees_with_plain_lists, 1, 6);
     tcase_add_test(tests, an_unposted_receive_matches_nothing);
+    tcase_add_test(tests, a_receive_that_was_passed_keeps_its_turn);
 }
