@@ -13,10 +13,12 @@ endforeach
 harness = static_library('harness', 'harness.c', dependencies: mpi_dep,
                          override_options: ['b_lto=false'])
 libm = cc.find_library('m')
+# Under the sanitizers, gcc can spend a minute tracking the variables of one long test.
+quick_compile = cc.get_supported_arguments('-fno-var-tracking')
 
 foreach name, spec : mpi_tests
   program = executable(name, spec['sources'], link_with: harness, build_by_default: false,
-                       dependencies: [mpi_dep, libm, dependency('threads')],
+                       dependencies: [mpi_dep, libm, dependency('threads')], c_args: quick_compile,
                        override_options: ['optimization=1', 'b_lto=false'])
   foreach variant, flags : spec.get('variants', {'': []})
     foreach transport : spec.get('transports', ['shm', 'tcp'])
