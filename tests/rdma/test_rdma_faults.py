@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -43,6 +44,13 @@ def test_wrong_setting(guest, option, value, wanted, present):
 def test_right_settings(guest):
     settings = ["--verbs-device", "rxe0", "--verbs-port", 1, "--verbs-gid", 1]
     assert "100: 25" in guest.output("mpiexec", "--transport", "verbs", *settings, *SIEVE)
+
+
+def test_connection_made_while_falling_asleep_is_noticed(guest, build):
+    source = Path(__file__).with_name("slow_to_sleep.c")
+    program = shutil.copy(build(source, "-rdynamic"), guest.directory)
+    job = ["mpiexec", "--transport", "verbs", "--timeout", 60, "-n", 2, program]
+    assert guest.output(*job) == "42\n"
 
 
 def test_no_such_provider(host):

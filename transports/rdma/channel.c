@@ -59,6 +59,11 @@ void channel_lose(int peer, const char *reason)
     channels[peer].is_lost = has_news = true;
 }
 
+void channels_note_news(void)
+{
+    has_news = true;
+}
+
 struct slot *channel_begin(int peer, enum slot_use use)
 {
     struct channel *channel = &channels[peer];
@@ -236,10 +241,11 @@ void channel_release(void)
     }
 }
 
-/* The device announces only what finishes after it is armed, so we look once more. */
+/* The device announces only what finishes after it is armed, so we look once more. That look may
+ * itself bring news, so `has_news` is read last. */
 bool channel_arm(void)
 {
-    bool may_sleep = !has_news && list_is_empty(&arrived) && device_arm() && !take_completion();
+    bool may_sleep = list_is_empty(&arrived) && device_arm() && !take_completion() && !has_news;
 
     has_news = false;
     return may_sleep;

@@ -35,3 +35,6 @@ struct slot *channel_begin(int peer, enum slot_use use);
 void channel_end(struct slot *slot);
 
 void channel_lose(int peer, const char *reason);
+
+/* For the device: something other than a completion has made a refusal worth trying again. */
+void channels_note_news(void);

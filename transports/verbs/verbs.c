@@ -32,7 +32,6 @@ static struct ibv_srq *receives;
 static int poller;
 
 static int64_t introductions_due;
-static bool was_introduced; /* since the last arm */
 
 static void *or_fail(void *made, const char *what)
 {
@@ -177,6 +176,13 @@ bool device_post_write(struct slot *slot, const struct registration *source, con
                 span(source, from, slot->length));
 }
 
+static void hear_introductions(void)
+{
+    if (pairs_progress())
+        channels_note_news();
+    introductions_due = clock_nanoseconds() + NANOSECONDS_BETWEEN_INTRODUCTIONS;
+}
+
 struct slot *device_poll(void)
 {
     struct ibv_wc completion;
@@ -184,10 +190,8 @@ struct slot *device_poll(void)
 
     if (count < 0)
         job_fail("verbs: %s has failed", ibv_get_device_name(port.context->device));
-    if (clock_nanoseconds() >= introductions_due) {
-        was_introduced |= pairs_progress();
-        introductions_due = clock_nanoseconds() + NANOSECONDS_BETWEEN_INTRODUCTIONS;
-    }
+    if (clock_nanoseconds() >= introductions_due)
+        hear_introductions();
     if (count == 0)
         return NULL;
 
@@ -203,14 +207,11 @@ bool device_arm(void)
 {
     struct ibv_cq *rung;
     void *context;
-    bool has_news = pairs_progress() || was_introduced;
 
-    /* Not before we wake: an introduction heard in the last look would leave no sign. */
-    introductions_due = clock_nanoseconds() + NANOSECONDS_BETWEEN_INTRODUCTIONS;
-    was_introduced = false;
+    hear_introductions();
     while (ibv_get_cq_event(bell, &rung, &context) == 0)
         ibv_ack_cq_events(rung, 1);
     if (ibv_req_notify_cq(completions, false) != 0)
         job_fail("verbs: cannot ask for a completion event");
-    return !has_news && pairs_arm();
+    return pairs_arm();
 }
