@@ -10,12 +10,14 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+/* The site was stored a moment ago, a word at a time. Loaded as one struct, it would have to wait
+ * for every earlier store, such as the last message's, to reach the cache. */
 void request_init(struct request *request, const struct request_operations *operations,
                   struct subject *subject)
 {
     *request = (struct request){.operations = operations,
                                 .subject = object_retain(subject),
-                                .origin = this_call.site,
+                                .origin = {this_call.site.function, this_call.site.caller},
                                 .complete = true};
 }
 

@@ -77,10 +77,11 @@ END_TEST
 
 START_TEST(counters_may_wrap)
 {
-    struct ring_position late = {UINT32_MAX - 101, UINT32_MAX - 64 * 1000 + 1};
+    union ring_position late = {.slot = UINT32_MAX - 101, .pool = UINT32_MAX - 64 * 1000 + 1};
     struct packet packet;
 
-    ring->head = ring->tail = reader.next = reader.published = late;
+    reader.next = reader.published = late;
+    ring->head = ring->tail = late.word;
     for (unsigned i = 0; i < 3000; i++) {
         ck_assert_int_eq(write_numbered(0, i, length_of(i)), RING_WRITTEN);
         ck_assert_uint_eq(read_numbered(&packet), i);

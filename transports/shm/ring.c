@@ -26,7 +26,7 @@ static uint32_t offset_in_pool(uint32_t position)
     return position & (ring_pool_bytes - 1);
 }
 
-static struct ring_slot *slot_at(struct ring *ring, struct ring_position at)
+static struct ring_slot *slot_at(struct ring *ring, union ring_position at)
 {
     return &ring->slots[at.slot / SLOT_STEP % RING_SLOTS];
 }
@@ -38,7 +38,7 @@ static uint32_t round_up(uint32_t bytes, uint32_t unit)
 
 /* A body skips the end of the pool rather than wrap round it. A large one begins on a page, since
  * the processor's prefetcher stops at the end of each. */
-static uint32_t body_start(struct ring_position at, uint32_t length)
+static uint32_t body_start(union ring_position at, uint32_t length)
 {
     uint32_t start = length >= PAGE_BYTES ? round_up(at.pool, PAGE_BYTES) : at.pool;
 
@@ -47,14 +47,14 @@ static uint32_t body_start(struct ring_position at, uint32_t length)
     return start;
 }
 
-static char *body_in_pool(struct ring *ring, struct ring_position at, uint32_t length)
+static char *body_in_pool(struct ring *ring, union ring_position at, uint32_t length)
 {
     return &ring->pool[offset_in_pool(body_start(at, length))];
 }
 
 /* Where a packet that begins at `at` ends. Writer and reader both work this out, so it is not sent.
  */
-static struct ring_position position_after(struct ring_position at, uint32_t length, int32_t cell)
+static union ring_position position_after(union ring_position at, uint32_t length, int32_t cell)
 {
     at.slot = (at.slot & ~ASLEEP) + SLOT_STEP;
     if (length > RING_INLINE_BYTES && cell == NO_CELL)
@@ -62,7 +62,7 @@ static struct ring_position position_after(struct ring_position at, uint32_t len
     return at;
 }
 
-static bool fits(struct ring_position end, struct ring_position tail)
+static bool fits(union ring_position end, union ring_position tail)
 {
     return end.slot - tail.slot <= RING_SLOTS * SLOT_STEP &&
            end.pool - tail.pool <= ring_pool_bytes;
@@ -73,17 +73,18 @@ enum ring_result ring_write(struct ring_writer *writer, const void *header, cons
 {
     struct ring *ring = writer->ring;
     int32_t cell = length > RING_INLINE_BYTES ? cell_next(writer->cells) : NO_CELL;
-    struct ring_position at, end;
+    union ring_position at, end, tail;
+    uint64_t head;
 
     do {
         /* Pairs with the store in ring_release: the reader has finished with what we overwrite.
          * The tail is read first, so that it cannot be ahead of the head. */
-        struct ring_position tail = atomic_load_explicit(&ring->tail, memory_order_acquire);
-        at = atomic_load_explicit(&ring->head, memory_order_relaxed);
+        tail.word = atomic_load_explicit(&ring->tail, memory_order_acquire);
+        at.word = head = atomic_load_explicit(&ring->head, memory_order_relaxed);
         end = position_after(at, length, cell);
         if (!fits(end, tail))
             return RING_FULL;
-    } while (!atomic_compare_exchange_weak(&ring->head, &at, end));
+    } while (!atomic_compare_exchange_weak(&ring->head, &head, end.word));
 
     /* The reader spins on the slot's line, and each look takes the line away from us. So the slot
      * is written last, and all at once. */
@@ -104,8 +105,8 @@ enum ring_result ring_write(struct ring_writer *writer, const void *header, cons
     atomic_store_explicit(&slot->mark, (at.slot & ~ASLEEP) + 1, memory_order_release);
     writer->reply_slot = slot_at(ring, end);
     /* If more follow, their lines will be ours by the time they are needed. */
-    __builtin_prefetch(slot_at(ring, (struct ring_position){at.slot + SLOTS_AHEAD * SLOT_STEP, 0}),
-                       true);
+    union ring_position ahead = {.slot = at.slot + SLOTS_AHEAD * SLOT_STEP};
+    __builtin_prefetch(slot_at(ring, ahead), true);
     return at.slot & ASLEEP ? RING_WRITTEN_WAKE_READER : RING_WRITTEN;
 }
 
@@ -121,9 +122,10 @@ void ring_expect_write(struct ring_writer *writer)
 
 bool ring_has_room(struct ring *ring)
 {
-    struct ring_position tail = atomic_load(&ring->tail);
+    union ring_position tail = {.word = atomic_load(&ring->tail)};
+    union ring_position head = {.word = atomic_load(&ring->head)};
 
-    return fits(position_after(atomic_load(&ring->head), RING_MAX_BODY, NO_CELL), tail);
+    return fits(position_after(head, RING_MAX_BODY, NO_CELL), tail);
 }
 
 bool ring_peek(const struct ring_reader *reader, struct packet *packet)
@@ -152,7 +154,7 @@ bool ring_release(struct ring_reader *reader)
 {
     const struct ring_slot *slot = slot_at(reader->ring, reader->next);
     int32_t cell = slot->length > RING_INLINE_BYTES ? slot->cell : NO_CELL;
-    struct ring_position next = position_after(reader->next, slot->length, cell);
+    union ring_position next = position_after(reader->next, slot->length, cell);
 
     if (cell != NO_CELL)
         cell_keep(reader->cells, cell);
@@ -162,7 +164,7 @@ bool ring_release(struct ring_reader *reader)
         return false;
     reader->published = next;
     /* Sequentially consistent, as the caller goes on to look for sleeping writers. */
-    atomic_store(&reader->ring->tail, next);
+    atomic_store(&reader->ring->tail, next.word);
     return true;
 }
 
@@ -170,14 +172,16 @@ bool ring_release(struct ring_reader *reader)
  * and writers learn of it from the compare-and-swap that they do anyway. */
 bool ring_arm(const struct ring_reader *reader)
 {
-    struct ring_position seen = reader->next, armed = reader->next;
+    union ring_position seen = reader->next, armed = reader->next;
 
     armed.slot |= ASLEEP;
-    return atomic_compare_exchange_strong(&reader->ring->head, &seen, armed) ||
+    return atomic_compare_exchange_strong(&reader->ring->head, &seen.word, armed.word) ||
            seen.slot == armed.slot;
 }
 
 bool ring_reader_sleeps(struct ring *ring)
 {
-    return atomic_load_explicit(&ring->head, memory_order_relaxed).slot & ASLEEP;
+    union ring_position head = {.word = atomic_load_explicit(&ring->head, memory_order_relaxed)};
+
+    return head.slot & ASLEEP;
 }

@@ -36,15 +36,18 @@ struct ring_slot {
 };
 
 /* How far round a ring has gone. Both counts run on, and wrap only as integers do. */
-struct ring_position {
-    alignas(8) uint32_t slot; /* in steps of two; the low bit of `head` says "reader asleep" */
-    uint32_t pool;            /* in bytes */
+union ring_position {
+    struct {
+        uint32_t slot; /* in steps of two; the low bit of `head` says "reader asleep" */
+        uint32_t pool; /* in bytes */
+    };
+    uint64_t word; /* the two together, for atomic access */
 };
 
 /* Processors fetch cache lines in pairs, so each shared word has a pair to itself. */
 struct ring {
-    alignas(2 * CACHE_LINE) _Atomic struct ring_position head; /* reserved up to here */
-    alignas(2 * CACHE_LINE) _Atomic struct ring_position tail; /* free again up to here */
+    alignas(2 * CACHE_LINE) _Atomic uint64_t head; /* reserved up to here */
+    alignas(2 * CACHE_LINE) _Atomic uint64_t tail; /* free again up to here */
     alignas(2 * CACHE_LINE) struct ring_slot slots[RING_SLOTS];
     alignas(PAGE_BYTES) char pool[];
 };
@@ -67,8 +70,8 @@ struct ring_writer {
 struct ring_reader {
     struct ring *ring;
     struct cells *cells;
-    struct ring_position next;      /* the packet to read */
-    struct ring_position published; /* the last value given to `tail` */
+    union ring_position next;      /* the packet to read */
+    union ring_position published; /* the last value given to `tail` */
 };
 
 enum ring_result { RING_FULL, RING_WRITTEN, RING_WRITTEN_WAKE_READER };

@@ -1,5 +1,6 @@
 /* The collectives in which every rank sends to every rank. */
 #include "api/collective/collective.h"
+#include "base/speed.h"
 
 static struct coll_call check_exchange(enum collective collective, struct side send,
                                        struct side recv, MPI_Comm comm)
@@ -73,8 +74,8 @@ int MPI_Allgatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtyp
                    info, request);
 }
 
-int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-                 int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+FAST_PATH int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+                           int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
 {
     BEGIN_CALL();
     return run(check_exchange(COLL_ALLTOALL, plain(sendbuf, sendcount, sendtype),

@@ -105,8 +105,8 @@ int MPI_Reduce_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype 
                    info, request);
 }
 
-int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
-                  MPI_Comm comm)
+FAST_PATH int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
+                            MPI_Op op, MPI_Comm comm)
 {
     BEGIN_CALL();
     return run(check_reduction(COLL_ALLREDUCE, sendbuf, recvbuf, count, datatype, op, 0, comm));

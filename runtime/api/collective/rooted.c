@@ -8,8 +8,8 @@ static struct coll_call check_barrier(MPI_Comm comm)
     return (struct coll_call){COLL_BARRIER, .comm = check_comm(comm)};
 }
 
-FAST_PATH static struct coll_call check_bcast(void *buffer, int64_t count, MPI_Datatype datatype,
-                                              int root, MPI_Comm comm)
+static struct coll_call check_bcast(void *buffer, int64_t count, MPI_Datatype datatype, int root,
+                                    MPI_Comm comm)
 {
     struct coll_call call = {COLL_BCAST, root, .comm = check_comm(comm)};
     struct roles roles = check_root(call.comm, root);
@@ -61,7 +61,7 @@ int MPI_Barrier_init(MPI_Comm comm, MPI_Info info, MPI_Request *request)
     return prepare(check_barrier(comm), info, request);
 }
 
-int MPI_Bcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm)
+FAST_PATH int MPI_Bcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm)
 {
     BEGIN_CALL();
     return run(check_bcast(buffer, count, datatype, root, comm));

@@ -1,5 +1,6 @@
 /* A send and a receive in one call. */
 #include "api/p2p/address.h"
+#include "base/speed.h"
 #include "p2p/checker.h"
 
 struct pair {
@@ -37,9 +38,9 @@ static int exchange_later(struct pair pair, MPI_Request *request)
     return end_call();
 }
 
-int MPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag,
-                 void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag,
-                 MPI_Comm comm, MPI_Status *status)
+FAST_PATH int MPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest,
+                           int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype,
+                           int source, int recvtag, MPI_Comm comm, MPI_Status *status)
 {
     BEGIN_CALL();
     struct pair pair = check_addresses(dest, sendtag, source, recvtag, comm);
