@@ -14,9 +14,6 @@
 
 #include <string.h>
 
-/* A push stops after this many packets, so that what is coming in gets a turn. */
-enum { PACKETS_PER_PUSH = 2 };
-
 static struct pool pool;
 static struct table offered, cancelling; /* both by peer and serial */
 
@@ -106,18 +103,16 @@ static bool try_send_piece(struct send *send, const struct header *header)
     return true;
 }
 
+/* One packet at a time, as progress takes them in. In an exchange neither rank then runs ahead, and
+ * the same few buffers go to and fro. */
 static enum push_result push_data(struct outgoing *outgoing, struct peer *peer)
 {
     struct send *send = CONTAINER(outgoing, struct send, outgoing);
 
     (void)peer;
-    for (int packets = 0; packets < PACKETS_PER_PUSH; packets++) {
-        if (!try_send_piece(send, &(struct header){.kind = PACKET_DATA}))
-            return packets > 0 ? PUSH_ADVANCED : PUSH_STUCK;
-        if (send->put.done == send->put.length)
-            return leave_backlog(send);
-    }
-    return PUSH_ADVANCED;
+    if (!try_send_piece(send, &(struct header){.kind = PACKET_DATA}))
+        return PUSH_STUCK;
+    return send->put.done == send->put.length ? leave_backlog(send) : PUSH_ADVANCED;
 }
 
 static enum push_result push_put_done(struct outgoing *outgoing, struct peer *peer)
