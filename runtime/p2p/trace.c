@@ -66,9 +66,8 @@ static void describe_arrival(struct event *event, const struct arrival *arrival,
 SLOW_PATH void record_receive(enum event_kind kind, const struct receive *receive,
                               const struct arrival *arrival, int64_t length_here)
 {
-    struct event event = {.kind = kind,
-                          .posted = match_posted_count(),
-                          .unexpected = match_unexpected_count()};
+    struct event event = {
+        .kind = kind, .posted = match_posted_count(), .unexpected = match_unexpected_count()};
 
     if (receive)
         describe_receive(&event, receive);
