@@ -19,6 +19,7 @@ enum { ABORT_PATIENCE_MS = 5000 };
 struct job job = {.size = 1};
 
 static char store_name[256];
+static bool is_in_fence;
 
 static int number_in(const char *variable, int if_unset)
 {
@@ -166,6 +167,10 @@ void job_lookup(int rank, const char *key, char value[static JOB_VALUE_MAX])
 {
     char full_key[64];
 
+    if (is_in_fence)
+        job_fail("a first message to rank %d came due inside MPI_Finalize; complete every request "
+                 "before calling it",
+                 rank);
     snprintf(full_key, sizeof full_key, "glass-%s-%d", key, rank);
     if (!get(full_key, value, JOB_VALUE_MAX))
         job_fail("rank %d published no %s address; do all ranks use the same transport?", rank,
@@ -176,6 +181,7 @@ int job_fence_begin(void)
 {
     if (pmi_socket >= 0)
         pmi_send("cmd=barrier_in");
+    is_in_fence = true;
     return pmi_socket;
 }
 
@@ -183,6 +189,7 @@ void job_fence_end(void)
 {
     if (pmi_socket >= 0)
         pmi_receive("barrier_out");
+    is_in_fence = false;
 }
 
 void job_fence(void)

@@ -32,7 +32,8 @@ void job_lookup(int rank, const char *key, char value[static JOB_VALUE_MAX]);
 void job_fence(void);
 
 /* A fence in two halves, for a rank with work to do meanwhile. job_fence_begin gives a descriptor
- * that becomes readable when all have arrived, or -1 if there is nobody to wait for. */
+ * that becomes readable when all have arrived, or -1 if there is nobody to wait for. There can be
+ * no lookup between the two: PMI allows one question at a time. */
 int job_fence_begin(void);
 void job_fence_end(void);
 

@@ -18,7 +18,7 @@
 #define EXPECT(condition)                                                                          \
     ((condition) ? (void)0 : job_fail("%s:%d: not so: %s", __FILE__, __LINE__, #condition))
 
-enum { PATIENCE_MS = 120 * 1000, MARGIN = 4099, UNTOUCHED = 0xee };
+enum { PATIENCE_MS = 120 * 1000, MARGIN = 4099, UNTOUCHED = 0xee, TESTS_AMONG_STRANGERS = 2 };
 
 enum kind { FILLER, MARK, REGION, NO_REGION };
 
@@ -33,7 +33,7 @@ _Static_assert(sizeof(struct label) == HEADER_BYTES, "a label fills a header");
 static struct peer {
     uint32_t sent, received;
     int marks;
-    bool has_answered, has_exposed;
+    bool was_tried, may_be_looked_up, has_answered, has_exposed;
     struct remote_region region;
 } * peers;
 
@@ -73,7 +73,11 @@ static bool try_send(int peer, struct label label)
     label.sequence = peers[peer].sent;
     fill(outgoing + 1, label.length, label.sequence + job.rank);
 
+    peers[peer].may_be_looked_up = !peers[peer].was_tried && peers[peer].received == 0;
+    peers[peer].was_tried = true;
+
     bool taken = transport->try_send(peer, &label, outgoing + 1, label.length);
+    peers[peer].may_be_looked_up = false;
     memset(outgoing + 1, 0, label.length);
     peers[peer].sent += taken;
     return taken;
@@ -159,6 +163,15 @@ static void first_packet_wakes_a_stranger(void)
     }
     while (job.rank == 1 && peers[0].received == 0)
         await_packet();
+}
+
+static void congested_rank_turns_to_a_stranger(void)
+{
+    if (job.rank != 1 || job.size < 3)
+        return;
+    for (int i = 0; i < 1000 && try_send(0, (struct label){.length = transport->max_body}); i++)
+        continue;
+    send_label(2, (struct label){.length = 1});
 }
 
 /* The pairs that have not met yet do so from both ends at once. */
@@ -278,7 +291,7 @@ static void puts_land_before_the_next_packet(void)
     }
 }
 
-static const struct transport *transport_named(const char *name)
+static const struct transport *transport_named(const char *name, const char *option)
 {
     char path[4096], symbol[64];
 
@@ -287,7 +300,7 @@ static const struct transport *transport_named(const char *name)
     if (strcmp(name, "tcp") == 0)
         return &tcp_transport;
     if (strcmp(name, "link") == 0)
-        return link_over(&shm_transport, (struct link_speed){20e-6, 1e9});
+        return link_over(option ? &tcp_transport : &shm_transport, (struct link_speed){20e-6, 1e8});
     snprintf(path, sizeof path, "%s/%s/glass-%s.so", PLUGIN_FOLDER, name, name);
     snprintf(symbol, sizeof symbol, "%s_transport", name);
 
@@ -303,26 +316,32 @@ static void on_lost(int peer, const char *reason)
         job_fail("lost rank %d: %s", peer, reason);
 }
 
+static void look_up(int peer, const char *key, char value[static JOB_VALUE_MAX])
+{
+    EXPECT(peers[peer].may_be_looked_up);
+    job_lookup(peer, key, value);
+}
+
 int main(int argc, char **argv)
 {
-    static const struct services services = {&job,       job_publish, job_fence,
-                                             job_lookup, job_fail,    on_lost};
+    static const struct services services = {&job,    job_publish, job_fence,
+                                             look_up, job_fail,    on_lost};
     static void (*const tests[])(void) = {
-        first_packet_wakes_a_stranger,       every_length_arrives,
-        short_packets_do_not_pass_long_ones, shown_packet_survives_a_send,
-        full_transport_refuses_and_recovers, idle_transport_lets_us_sleep,
-        puts_land_before_the_next_packet,
+        first_packet_wakes_a_stranger, congested_rank_turns_to_a_stranger,
+        every_length_arrives,          short_packets_do_not_pass_long_ones,
+        shown_packet_survives_a_send,  full_transport_refuses_and_recovers,
+        idle_transport_lets_us_sleep,  puts_land_before_the_next_packet,
     };
 
     job_join();
     EXPECT(argc >= 2 && job.size >= 2);
-    transport = transport_named(argv[1]);
+    transport = transport_named(argv[1], argv[2]);
     descriptor = transport->open(&services, argv[2]);
     peers = allocate_array(job.size, sizeof *peers);
     outgoing = allocate(transport->max_body + 1);
     for (size_t i = 0; i < sizeof tests / sizeof *tests; i++) {
         tests[i]();
-        if (i > 0)
+        if (i >= TESTS_AMONG_STRANGERS)
             settle();
         meet();
     }

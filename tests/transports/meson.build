@@ -5,7 +5,7 @@ contract = executable(
 )
 
 # verbs and ofi:verbs need a device, so tests/rdma runs the same program on them.
-carriers = [['shm'], ['tcp'], ['link']]
+carriers = [['shm'], ['tcp'], ['link'], ['link', 'tcp']]
 if 'ofi' in plugins
   carriers += [['ofi', 'tcp'], ['ofi', 'shm']]
 endif

@@ -43,6 +43,7 @@ static struct link_speed speed;
 static struct stamped *outgoing;
 static int64_t send_port_free, receive_port_free; /* when each has passed all that it was given */
 static bool refused;                              /* the send port's buffer was full */
+static bool *was_tried;                           /* by peer */
 static struct sender *senders, *shown;
 static struct link busy = EMPTY_LIST(busy);
 static int timer, news;
@@ -63,10 +64,12 @@ static bool link_try_send(int peer, const void *header, const void *body, size_t
     int64_t sent = larger(now, send_port_free) + time_to_pass(HEADER_BYTES + length);
     bool leaves = peer != job.rank;
 
-    if (leaves && now < room_to_send_at()) {
+    /* The first try always reaches the carrier, which may look a peer up only then. */
+    if (leaves && was_tried[peer] && now < room_to_send_at()) {
         refused = true;
         return false;
     }
+    was_tried[peer] = true;
     outgoing->due = leaves ? sent + (int64_t)(speed.latency * (double)SECOND) : 0;
     if (length > 0)
         memcpy(outgoing->body, body, length);
@@ -186,6 +189,7 @@ static int link_open(const struct services *services, const char *option)
     if (!watch(timer) || !watch(carrier_news))
         job_fail("--link: cannot make a timer: %m");
     outgoing = allocate(carrier->max_body);
+    was_tried = allocate_array(job.size, sizeof *was_tried);
     senders = allocate_array(job.size, sizeof *senders);
     for (int peer = 0; peer < job.size; peer++)
         list_init(&senders[peer].held);
@@ -204,6 +208,7 @@ static void link_close(void)
     close(timer);
     close(news);
     free(outgoing);
+    free(was_tried);
     free(senders);
 }
 

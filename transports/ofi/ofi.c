@@ -176,9 +176,9 @@ bool device_reaches(int peer)
     if (addresses[peer] != FI_ADDR_NOTAVAIL)
         return true;
 
-    struct card card = card_of(peer);
-    if (fi_av_insert(address_vector, card.address, 1, &addresses[peer], 0, NULL) != 1)
-        job_fail("%s: cannot reach rank %d on host %.64s", own_card.network, peer, card.host);
+    const struct card *card = card_of(peer);
+    if (fi_av_insert(address_vector, card->address, 1, &addresses[peer], 0, NULL) != 1)
+        job_fail("%s: cannot reach rank %d on host %.64s", own_card.network, peer, card->host);
     return true;
 }
 

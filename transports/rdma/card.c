@@ -1,5 +1,6 @@
 #include "transports/rdma/card.h"
 
+#include "base/memory.h"
 #include "transports/rdma/plugin.h"
 
 #include <endian.h>
@@ -12,6 +13,8 @@
 _Static_assert(2 * sizeof(struct card) < JOB_VALUE_MAX, "a card travels in hexadecimal");
 
 struct card own_card;
+
+static struct card *cards; /* by world rank; of version 0 until we have it */
 
 void card_publish(void)
 {
@@ -26,9 +29,15 @@ void card_publish(void)
         snprintf(text + 2 * i, 3, "%02x", ((const uint8_t *)&own_card)[i]);
     library->publish("rdma", text);
     library->fence();
+    cards = allocate_array(job.size, sizeof *cards);
 }
 
-struct card card_of(int peer)
+void cards_close(void)
+{
+    free(cards);
+}
+
+static struct card look_up(int peer)
 {
     char text[JOB_VALUE_MAX] = "";
     struct card card;
@@ -45,4 +54,16 @@ struct card card_of(int peer)
         job_fail("this rank uses %s, but rank %d on host %.64s uses %.31s", own_card.network, peer,
                  card.host, card.network);
     return card;
+}
+
+const struct card *card_of(int peer)
+{
+    if (cards[peer].version == 0)
+        cards[peer] = look_up(peer);
+    return &cards[peer];
+}
+
+void card_keep(int peer, const void *card)
+{
+    memcpy(&cards[peer], card, sizeof *cards);
 }

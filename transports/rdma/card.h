@@ -19,6 +19,10 @@ extern struct card own_card;
 
 /* Completes own_card, once the device has set its network and address, and hands it in. */
 void card_publish(void);
+void cards_close(void);
 
-/* Ends the job if we cannot talk to that peer. */
-struct card card_of(int peer);
+/* Asks the launcher, unless we have the card. Ends the job if we cannot talk to that peer. */
+const struct card *card_of(int peer);
+
+/* For a card that its owner has sent us, and who has therefore accepted ours. */
+void card_keep(int peer, const void *card);

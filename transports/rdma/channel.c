@@ -1,5 +1,5 @@
 /* A packet is copied into a send slot, and the device copies that into one of the peer's receive
- * slots. Three things are left to us.
+ * slots. Four things are left to us.
  *
  * Room. All peers share the receive slots. A message that finds none is sent again and again by the
  * hardware, or piles up inside libfabric. So each packet spends a credit, which comes back once the
@@ -10,7 +10,10 @@
  * Order. libfabric may finish a short message before a long one that began earlier, so packets are
  * numbered.
  *
- * Strangers. Anyone can send to a libfabric endpoint. A message without our token is dropped. */
+ * Strangers. Anyone can send to a libfabric endpoint. A message without our token is dropped.
+ *
+ * Answers. To answer, a rank needs the sender's token and address, and inside MPI_Finalize it
+ * cannot ask the launcher. So the first packet each way is the sender's card. */
 #include "transports/rdma/channel.h"
 
 #include "base/memory.h"
@@ -68,9 +71,8 @@ struct slot *channel_begin(int peer, enum slot_use use)
 {
     struct channel *channel = &channels[peer];
 
-    if (!channel->has_card)
-        memcpy(channel->token, card_of(peer).token, sizeof channel->token);
-    channel->has_card = true;
+    if (!channel->card)
+        channel->card = card_of(peer);
 
     struct slot *slot = channel->posted < depth && device_reaches(peer) ? slot_take() : NULL;
     if (!slot)
@@ -97,7 +99,7 @@ static bool try_post(struct slot *slot, size_t length)
 {
     struct channel *channel = &channels[slot->peer];
 
-    memcpy(slot->message->token, channel->token, sizeof channel->token);
+    memcpy(slot->message->token, channel->card->token, CARD_TOKEN_BYTES);
     slot->message->sender = job.rank;
     slot->message->sequence = channel->next_to_send;
     slot->message->credits = channel->credits_owed;
@@ -153,6 +155,16 @@ static struct slot *take_next_in_order(struct channel *channel)
     return NULL;
 }
 
+static void take_card(struct slot *slot)
+{
+    if (slot->length != EMPTY_PACKET_BYTES + sizeof(struct card))
+        job_fail("%s: rank %d did not begin with its card", own_card.network, slot->peer);
+    card_keep(slot->peer, slot->message->body);
+    channels[slot->peer].has_received_card = true;
+    channels[slot->peer].credits_owed++;
+    device_post_receive(slot);
+}
+
 static void take_message(struct slot *slot)
 {
     if (!bears_our_token(slot)) {
@@ -172,8 +184,12 @@ static void take_message(struct slot *slot)
         return;
     }
     list_append(&channel->early, &slot->link);
-    while ((slot = take_next_in_order(channel)))
-        list_append(&arrived, &slot->link);
+    while ((slot = take_next_in_order(channel))) {
+        if (channel->has_received_card)
+            list_append(&arrived, &slot->link);
+        else
+            take_card(slot);
+    }
 }
 
 static bool take_completion(void)
@@ -190,7 +206,7 @@ static bool take_completion(void)
     return true;
 }
 
-bool channel_try_send(int peer, const void *header, const void *body, size_t length)
+static bool try_packet(int peer, const void *header, const void *body, size_t length)
 {
     struct channel *channel = &channels[peer];
     struct slot *slot = NULL;
@@ -210,6 +226,15 @@ bool channel_try_send(int peer, const void *header, const void *body, size_t len
     channel->credits--;
     channel->next_to_send++;
     return true;
+}
+
+bool channel_try_send(int peer, const void *header, const void *body, size_t length)
+{
+    struct channel *channel = &channels[peer];
+
+    if (!channel->has_sent_card)
+        channel->has_sent_card = try_packet(peer, header, &own_card, sizeof own_card);
+    return channel->has_sent_card && try_packet(peer, header, body, length);
 }
 
 bool channel_peek(struct packet *packet)

@@ -43,4 +43,5 @@ void plugin_close(void)
     device_close(&slot_memory);
     slots_close();
     channels_close();
+    cards_close();
 }

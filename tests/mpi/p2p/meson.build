@@ -3,6 +3,7 @@ mpi_tests += {
   'requests': {'sources': files('requests.c')},
   'p2p_errors': {'sources': files('errors.c'), 'ranks': [1, 3]},
   'threads': {'sources': files('threads.c'), 'ranks': [1, 2, 4]},
+  'farewell': {'sources': files('farewell.c'), 'ranks': [3]},
   'huge': {'sources': files('huge.c'), 'ranks': [2]},
   'single_copy': {
     'sources': files('single_copy.c'),
