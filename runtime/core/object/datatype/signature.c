@@ -7,16 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Hashes are computed modulo this prime, at an arbitrary point X. */
-static const uint64_t PRIME = (UINT64_C(1) << 61) - 1, X = UINT64_C(0x13c6ef372fe94f83);
-
-static uint64_t multiply_add(uint64_t a, uint64_t b, uint64_t c)
-{
-    __uint128_t exact = (__uint128_t)a * b + c;
-    uint64_t folded = (uint64_t)(exact & PRIME) + (uint64_t)(exact >> 61); /* as 2^61 = 1 */
-
-    return folded >= PRIME ? folded - PRIME : folded;
-}
+/* Hashes are computed modulo 2^64, at an arbitrary point X. Since X is 5 modulo 8, its powers go as
+ * long as any can before they repeat. */
+static const uint64_t X = UINT64_C(0x13c6ef372fe94f85);
 
 struct tally tally_of_primitive(int number, int64_t bytes, int64_t external_bytes)
 {
@@ -28,8 +21,8 @@ struct tally tally_join(struct tally first, struct tally second)
     return (struct tally){.bytes = first.bytes + second.bytes,
                           .elements = first.elements + second.elements,
                           .external_bytes = first.external_bytes + second.external_bytes,
-                          .hash = multiply_add(first.hash, second.scale, second.hash),
-                          .scale = multiply_add(first.scale, second.scale, 0)};
+                          .hash = first.hash * second.scale + second.hash,
+                          .scale = first.scale * second.scale};
 }
 
 /* By repeated squaring, as one raises a number to a power. */
