@@ -15,6 +15,9 @@ static inline void *pool_take(struct pool *pool, size_t size)
     if (!object)
         return allocate(size);
     pool->first = *(void **)object;
+    /* Objects that were given back in no order lie far apart, so fetch the next one now. */
+    for (size_t line = 0; pool->first && line < 256; line += 64)
+        __builtin_prefetch((char *)pool->first + line, 1);
     return object;
 }
 

@@ -1,7 +1,8 @@
 /* Non-blocking and persistent collectives. The algorithm's code runs once, when the request is
  * made, and its steps are written down. Starting the request plays them until it comes to a wait
  * that would block; the transfer that it stopped for plays on from there when it completes. */
-#include "base/memory.h"
+#include "base/pool.h"
+#include "base/speed.h"
 #include "coll/step.h"
 #include "hooks.h"
 
@@ -14,6 +15,8 @@ struct schedule {
     int64_t next;  /* the step to take */
     int completed; /* so many of the work's transfers are known to be complete */
 };
+
+static struct pool pool;
 
 /* The user may free the datatypes and the op as soon as the request is made. */
 static void hold_objects(const struct step *step, void (*hold)(void *object))
@@ -32,7 +35,9 @@ static void record(struct work *work, const struct step *step)
 
     if (schedule->step_count == schedule->step_capacity) {
         schedule->step_capacity = 2 * schedule->step_capacity + 8;
-        schedule->steps = reallocate(schedule->steps, schedule->step_capacity, sizeof *step);
+        schedule->steps =
+            arena_grow(&work->arena, schedule->steps, schedule->step_count * sizeof *step,
+                       schedule->step_capacity * sizeof *step);
     }
     schedule->steps[schedule->step_count++] = *step;
     hold_objects(step, object_hold);
@@ -57,7 +62,7 @@ static bool try_wait(struct schedule *schedule)
     return true;
 }
 
-static void play(struct task *task)
+SHARED_FAST_PATH static void play(struct task *task)
 {
     struct schedule *schedule = CONTAINER(task, struct schedule, task);
 
@@ -81,22 +86,21 @@ static void start(struct request *request)
     play(&schedule->task);
 }
 
-static void destroy(struct request *request)
+FAST_PATH static void destroy(struct request *request)
 {
     struct schedule *schedule = (struct schedule *)request;
 
     for (int64_t i = 0; i < schedule->step_count; i++)
         hold_objects(&schedule->steps[i], object_release);
     arena_release(&schedule->work.arena);
-    free(schedule->steps);
-    free(schedule);
+    pool_give(&pool, schedule);
 }
 
 static const struct request_operations operations = {.start = start, .destroy = destroy};
 
-struct request *schedule_create(const struct coll_call *call, enum form form)
+SHARED_FAST_PATH struct request *schedule_create(const struct coll_call *call, enum form form)
 {
-    struct schedule *schedule = allocate(sizeof *schedule);
+    struct schedule *schedule = pool_take(&pool, sizeof *schedule);
 
     *schedule = (struct schedule){
         .work = {form, .conditions = &job_conditions, .record = record,

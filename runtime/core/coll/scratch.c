@@ -1,60 +1,28 @@
-/* Arenas are cut from chunks whose sizes are powers of two, and a chunk that is given back is kept
- * for the next collective. That spares a small collective a malloc, and a large one the page faults
- * of fresh memory, which cost more than moving the data does. */
+/* An arena is a list of chunks, and is cut from the newest. */
 #include "coll/scratch.h"
 
 #include "base/memory.h"
+#include "base/spare.h"
 #include "base/speed.h"
 
 #include <stdalign.h>
+#include <string.h>
 
-enum {
-    SMALLEST_CHUNK = 1024,
-    MOST_KEPT = 128 << 20, /* bytes in spare chunks */
-};
+enum { SMALLEST_CHUNK = 2048 };
 
 struct chunk {
     struct chunk *next;
-    size_t size;
+    size_t size; /* of `bytes` */
     max_align_t bytes[];
 };
 
-static struct chunk *spares[64]; /* by the logarithm of their size */
-static size_t kept;
-
-static int size_class(size_t size)
-{
-    return 64 - __builtin_clzll(size - 1);
-}
-
 SLOW_PATH static struct chunk *take_chunk(size_t size)
 {
-    int class = size_class(larger(size, SMALLEST_CHUNK));
-    struct chunk *chunk = spares[class];
+    size_t whole = spare_size(larger(sizeof(struct chunk) + size, SMALLEST_CHUNK));
+    struct chunk *chunk = spare_take(whole);
 
-    if (chunk) {
-        spares[class] = chunk->next;
-        kept -= chunk->size;
-        return chunk;
-    }
-    if (size <= MOST_KEPT)
-        size = (size_t)1 << class;
-    chunk = allocate(sizeof *chunk + size);
-    chunk->size = size;
+    chunk->size = whole - sizeof *chunk;
     return chunk;
-}
-
-static void give_back(struct chunk *chunk)
-{
-    struct chunk **list = &spares[size_class(chunk->size)];
-
-    if (kept + chunk->size > MOST_KEPT) {
-        free(chunk);
-        return;
-    }
-    kept += chunk->size;
-    chunk->next = *list;
-    *list = chunk;
 }
 
 static int64_t align_down(int64_t offset)
@@ -73,6 +41,13 @@ void *arena_take(struct arena *arena, size_t size)
     }
     arena->used += size;
     return (char *)arena->chunks->bytes + arena->used - size;
+}
+
+void *arena_grow(struct arena *arena, const void *old, size_t used, size_t size)
+{
+    void *room = arena_take(arena, size);
+
+    return used > 0 ? memcpy(room, old, used) : room;
 }
 
 /* The data may begin before the base or far after it, and with a negative extent it runs backwards.
@@ -103,6 +78,6 @@ void arena_release(struct arena *arena)
         struct chunk *chunk = arena->chunks;
 
         arena->chunks = chunk->next;
-        give_back(chunk);
+        spare_give(chunk, sizeof *chunk + chunk->size);
     }
 }

@@ -11,6 +11,9 @@ struct arena {
 
 void *arena_take(struct arena *arena, size_t size);
 
+/* New room of `size` bytes, which begins with the first `used` bytes of `old`. */
+void *arena_grow(struct arena *arena, const void *old, size_t used, size_t size);
+
 /* A buffer with the count and datatype of `model`, wherever that datatype puts its bytes. */
 struct buffer arena_take_like(struct arena *arena, struct buffer model);
 

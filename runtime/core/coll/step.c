@@ -42,12 +42,10 @@ static void check_arrival(struct work *work, const MPI_Status *status, int64_t r
 SLOW_PATH static void begin_transfer(struct work *work, struct outstanding begun)
 {
     if (work->outstanding_count == work->outstanding_capacity) {
-        const struct outstanding *old = work->outstanding;
-
         work->outstanding_capacity = 2 * work->outstanding_capacity + 16;
-        work->outstanding = arena_take(&work->arena, work->outstanding_capacity * sizeof begun);
-        for (int i = 0; i < work->outstanding_count; i++)
-            work->outstanding[i] = old[i];
+        work->outstanding =
+            arena_grow(&work->arena, work->outstanding, work->outstanding_count * sizeof begun,
+                       work->outstanding_capacity * sizeof begun);
     }
     work->outstanding[work->outstanding_count++] = begun;
     if (work->request)
