@@ -96,7 +96,7 @@ bool has_interpreter(void)
 
 const void *place_of_caller(const void *caller)
 {
-    return script_is_running() ? script_caller(caller) : caller;
+    return script_is_running() ? script_caller(caller, calls_are_followed) : caller;
 }
 
 SLOW_PATH static void begin_followed_call(void)

@@ -24,7 +24,7 @@ void enter_phase(enum phase next)
     unusual = next != RUNNING || glass_binding_caller || has_interpreter();
 }
 
-RARE static void begin_unusual_call(bool anytime)
+SHARED_FAST_PATH static void begin_unusual_call(bool anytime)
 {
     const void *in_binding = glass_binding_caller ? glass_binding_caller() : NULL;
 

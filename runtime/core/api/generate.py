@@ -24,7 +24,7 @@ from pathlib import Path
 
 PROTOTYPE = re.compile(r"^(\w+) (MPI_\w+)\(([^;{]*)\);", re.MULTILINE)
 DEFINITION = re.compile(
-    r"^(?:FAST_PATH )?(\w+) (MPI_\w+)\(([^;{]*)\)\n(\{\n.*?^\})", re.MULTILINE | re.DOTALL
+    r"^((?:FAST_PATH )?\w+) (MPI_\w+)\(([^;{]*)\)\n(\{\n.*?^\})", re.MULTILINE | re.DOTALL
 )
 PARAMETER_NAME = re.compile(r"\w+(?=(\[\d*\])*\s*$)")
 

@@ -1,6 +1,7 @@
 /* The memory that a collective uses on this rank. */
 #include "inspect/check/checked_buffers.h"
 
+#include "base/speed.h"
 #include "inspect/check/checker.h"
 #include "object/topology.h"
 
@@ -49,7 +50,7 @@ static void declare_reduce_scatter(struct request *request, const struct coll_ca
         checker_declare(request, call->recv.buffer, true);
 }
 
-void declare_buffers(struct request *request, const struct coll_call *call)
+SLOW_PATH void declare_buffers(struct request *request, const struct coll_call *call)
 {
     enum collective collective = call->collective;
     int peers = call->comm->peers->size, own_root = call->comm->local ? MPI_ROOT : call->comm->rank;

@@ -7,6 +7,7 @@
 #include "inspect/check/seals.h"
 
 #include "base/job.h"
+#include "base/speed.h"
 #include "inspect/check/checksum.h"
 #include "inspect/check/mistake.h"
 #include "inspect/check/watch.h"
@@ -75,7 +76,7 @@ void unseal_buffer(struct watch *watch, bool has_completed)
     watch->seal = UNGUARDED;
 }
 
-void seals_on_match(const struct receive *receive, const struct arrival *arrival)
+SLOW_PATH void seals_on_match(const struct receive *receive, const struct arrival *arrival)
 {
     struct watch *watch = receive->request.watch;
     bool is_offer = arrival->header.kind == PACKET_OFFER;
@@ -90,7 +91,7 @@ void seals_on_match(const struct receive *receive, const struct arrival *arrival
         open_seal(watch);
 }
 
-void seals_on_data(const struct receive *receive)
+SLOW_PATH void seals_on_data(const struct receive *receive)
 {
     struct watch *watch = receive->request.watch;
 
@@ -98,7 +99,7 @@ void seals_on_data(const struct receive *receive)
         open_seal(watch);
 }
 
-void seals_on_filled(const struct receive *receive)
+SLOW_PATH void seals_on_filled(const struct receive *receive)
 {
     struct watch *watch = receive->request.watch;
 

@@ -248,7 +248,7 @@ const char *mention_wrong_type(const struct wrong_type *wrong)
                  : "";
 }
 
-void examine_buffer(struct site site, struct buffer buffer, bool is_written)
+SLOW_PATH void examine_buffer(struct site site, struct buffer buffer, bool is_written)
 {
     report_wrong_type(examine_but_for_type(site, buffer, is_written));
 }

@@ -1,6 +1,7 @@
 #include "inspect/exploring/early.h"
 
 #include "base/memory.h"
+#include "base/speed.h"
 #include "inspect/exploring/parking.h"
 #include "inspect/exploring/questions.h"
 #include "p2p/send.h"
@@ -79,7 +80,7 @@ bool early_is_leaving(void)
     return is_leaving;
 }
 
-void early_collective_ended(void)
+SLOW_PATH void early_collective_ended(void)
 {
     is_leaving = false;
 }

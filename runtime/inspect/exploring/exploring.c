@@ -181,12 +181,12 @@ SLOW_PATH void exploring_matched(const struct receive *receive, const struct arr
     }
 }
 
-void exploring_receive_cancelled(const struct receive *receive)
+SLOW_PATH void exploring_receive_cancelled(const struct receive *receive)
 {
     wildcards_on_cancelled(receive);
 }
 
-void exploring_withdrawn(const struct arrival *arrival)
+SLOW_PATH void exploring_withdrawn(const struct arrival *arrival)
 {
     questions_note_shown(arrival, false);
 }

@@ -1,6 +1,8 @@
 #include "inspect/script/script.h"
 
+#include "base/call.h"
 #include "base/memory.h"
+#include "base/speed.h"
 #include "base/table.h"
 #include "inspect/control.h"
 #include "inspect/script/julia.h"
@@ -15,7 +17,7 @@
 
 struct caller {
     struct entry entry;
-    bool is_users;
+    bool is_users, is_preparatory;
 };
 
 bool script_is_running(void)
@@ -35,7 +37,7 @@ static bool is_the_interpreter(const Dl_info *object)
 
 /* Code in no file is a just-in-time compiler's. Extension modules, Julia's packages, and libraries
  * that are installed, such as libffi or HDF5, make their calls on the script's behalf. */
-static bool is_users_code(const void *address)
+RARE static bool is_users_code(const void *address)
 {
     static const char *const marks[] = {".cpython-", ".abi3.", "/compiled/v", "/lib/",
                                         "/lib64/",   ".libs/", "linux-vdso"};
@@ -49,7 +51,15 @@ static bool is_users_code(const void *address)
     return true;
 }
 
-const void *script_caller(const void *caller)
+/* mpi4py asks these before each message. They neither wait nor leave anything behind, so only a
+ * trace or a check has a use for their line, and to find it takes longer than they do. */
+RARE static bool is_preparatory(const char *function)
+{
+    return python_is_present() && (strcmp(function, "MPI_Type_get_extent_c") == 0 ||
+                                   strcmp(function, "MPI_Comm_test_inter") == 0);
+}
+
+const void *script_caller(const void *caller, bool wants_every_line)
 {
     static struct table callers;
     struct key key = {0, (uintptr_t)caller};
@@ -58,9 +68,10 @@ const void *script_caller(const void *caller)
     if (!known) {
         known = allocate(sizeof *known);
         known->is_users = is_users_code(caller);
+        known->is_preparatory = is_preparatory(this_call.site.function);
         table_add(&callers, &known->entry, key);
     }
-    if (known->is_users)
+    if (known->is_users || (known->is_preparatory && !wants_every_line))
         return caller;
     return (python_is_present() ? python_line() : julia_line(caller)) ?: caller;
 }

@@ -14,7 +14,7 @@ bool script_is_running(void);
 
 /* What stands for the place of the call that is beginning. It is `caller` itself if that is in
  * code which the user compiled. Julia's answer may let go of the lock. */
-const void *script_caller(const void *caller);
+const void *script_caller(const void *caller, bool wants_every_line);
 
 /* For a signal handler: tells mpiexec the line at which this thread, with these return addresses,
  * was interrupted. It says nothing if the thread was in code that the user compiled. */

@@ -4,6 +4,7 @@
 #include "base/lock.h"
 #include "base/memory.h"
 #include "base/settings.h"
+#include "base/speed.h"
 #include "inspect/simulation/computing.h"
 #include "inspect/simulation/virtual_clocks.h"
 #include "inspect/simulation/waiting.h"
@@ -84,18 +85,18 @@ void simulation_leave(void)
         leave();
 }
 
-void simulation_wait(const struct waiter *waiter)
+SLOW_PATH void simulation_wait(const struct waiter *waiter)
 {
     wait_for_news(waiter);
 }
 
-void simulation_catch_up(void)
+SLOW_PATH void simulation_catch_up(void)
 {
     if (!stage->is_over)
         wait_for_the_past();
 }
 
-void simulation_poll(void)
+SLOW_PATH void simulation_poll(void)
 {
     if (streak.packets != packets_shown ||
         (streak.polls >= PLAIN_POLLS && streak.work > IDLE_GAP_NANOSECONDS * streak.polls))
@@ -109,7 +110,7 @@ void simulation_poll(void)
 }
 
 /* On a real network a long message is read from the sender's buffer as it goes. */
-bool simulation_holds(struct send *send, void (*finish)(void *send))
+SLOW_PATH bool simulation_holds(struct send *send, void (*finish)(void *send))
 {
     if (is_eager(send->protocol) || send->peer->rank == job.rank ||
         buffer_size(send->data) <= SHORT_BYTES)

@@ -71,7 +71,7 @@ static void get_extent(MPI_Datatype datatype, bool of_data, int64_t *lb, int64_t
     }
 }
 
-int MPI_Type_get_extent(MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent)
+FAST_PATH int MPI_Type_get_extent(MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent)
 {
     BEGIN_CALL();
     get_extent(datatype, false, lb, extent);
