@@ -146,7 +146,7 @@ static void credit(void)
 {
     for (int tag = 0; tag < number; tag++)
         if (rank == 0)
-            put(1000, 1, tag);
+            put(16000, 1, tag);
         else
             get(0, tag);
     MPI_Sendrecv(NULL, 0, MPI_BYTE, 1 - rank, number, NULL, 0, MPI_BYTE, 1 - rank, number,

@@ -7,7 +7,7 @@
 #include "transports/routes.h"
 
 enum {
-    CREDIT_PER_PEER = 8 << 20,
+    CREDIT_PER_PEER = 32 << 20,
     CREDIT_FOR_ALL_PEERS = 128 << 20,
     REPAYMENTS_PER_WINDOW = 4,
 };

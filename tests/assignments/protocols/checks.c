@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 enum { DATA, SIGNAL, OTHER_DATA };
-enum { EAGER_LIMIT = 64 << 10, SEVERAL_PACKETS = 60000, LONG = 500000, TWO_WINDOWS = 300 };
-enum { CREDIT_WINDOW = 8 << 20 };
+enum { EAGER_LIMIT = 64 << 10, SEVERAL_PACKETS = 60000, LONG = 500000, TWO_WINDOWS = 1200 };
+enum { CREDIT_WINDOW = 32 << 20 };
 
 static bool allows_buffering = true;
 
@@ -193,9 +193,10 @@ static void credit_runs_out(void)
     catch_up();
     for (int i = 0; i < TWO_WINDOWS && job.rank == 0; i++)
         finished += is_complete(&transfers[i]);
-    REQUIRE(finished * SEVERAL_PACKETS <= CREDIT_WINDOW,
-            "%d sends of %d bytes finished with no receive, which is more than the credit of 8 MiB",
-            finished, SEVERAL_PACKETS);
+    REQUIRE(
+        finished * SEVERAL_PACKETS <= CREDIT_WINDOW,
+        "%d sends of %d bytes finished with no receive, which is more than the credit of 32 MiB",
+        finished, SEVERAL_PACKETS);
     catch_up();
     for (int i = 0; i < TWO_WINDOWS && job.rank == 1; i++)
         transfers[i] = begin(SEVERAL_PACKETS, DATA, false);

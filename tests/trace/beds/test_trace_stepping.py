@@ -7,7 +7,7 @@ from selenium.webdriver import Keys
 
 LESSON = Path(__file__).parents[3] / "apps/lessons/protocols.c"
 EXACT = ["--link", "latency=10us", "--compute", "none"]  # the same order on every run
-WINDOW = 8 << 20
+WINDOW = 32 << 20
 
 # What is in the ranks' queues and on its way to them, as the page shows it.
 SHOWN = """
@@ -123,20 +123,20 @@ def test_the_keys_the_buttons_and_the_address_agree(lesson):
 
 
 def test_credit_is_spent_owed_and_repaid(open_page):
-    page = open_page(2, "credit", 2000, options=EXACT)
+    page = open_page(2, "credit", 600, options=EXACT)
     page.press("t")
-    repaid = -(-WINDOW // 4 // 1256) * 1256
+    repaid = -(-WINDOW // 4 // 16256) * 16256
 
     go_to(page, "step.kind === 'repay'")
     assert page.one("#function code").text == "peer_repay"
     assert f"sends back {repaid:,} bytes" in page.one("#sentence").text
-    assert "0 flight: CREDIT from 1 2 MiB" in page.value(SHOWN.strip())
+    assert "0 flight: CREDIT from 1 8.01 MiB" in page.value(SHOWN.strip())
     page.press("p")
     assert f"owes {repaid:,} B to rank 0" in page.texts(".accounts li")
 
     go_to(page, "step.kind === 'regain'")
-    assert page.texts("[data-rank='0'] .chip.gone") == ["CREDIT from 1 2 MiB"]
-    left = WINDOW - 2000 * 1256 - 256 + repaid
+    assert page.texts("[data-rank='0'] .chip.gone") == ["CREDIT from 1 8.01 MiB"]
+    left = WINDOW - 600 * 16256 - 256 + repaid
     assert page.texts(".accounts .new") == [f"{left:,} B for rank 1"]
 
 
