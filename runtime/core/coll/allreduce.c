@@ -161,6 +161,14 @@ static void allreduce_linear(struct coll *c, struct buffer input, struct buffer 
     bcast_linear(c, result, 0);
 }
 
+/* Reduce, then broadcast: the same, but the ranks may share the work of combining.
+ * Cost: that of the two collectives. */
+static void reduce_then_bcast(struct coll *c, struct buffer input, struct buffer result)
+{
+    reduce(c, input, result, 0);
+    bcast(c, result, 0);
+}
+
 /* Two-level: each host reduces to its leader, and only the leaders use the network.
  * Cost: an allreduce among the hosts; a reduction and a broadcast within a host. */
 static void allreduce_two_level(struct coll *c, struct buffer input, struct buffer result)
@@ -175,6 +183,7 @@ static void allreduce_two_level(struct coll *c, struct buffer input, struct buff
 
 const struct algorithm allreduce_algorithms[] = {
     {"linear", .allreduce = allreduce_linear},
+    {"reduce-then-bcast", .allreduce = reduce_then_bcast},
     {"recursive-doubling", .allreduce = allreduce_recursive_doubling},
     {"rabenseifner", .allreduce = allreduce_rabenseifner},
     {"ring", .allreduce = allreduce_ring, .needs = COMMUTATIVE},

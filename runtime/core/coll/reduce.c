@@ -81,25 +81,46 @@ static void reduce_binomial(struct coll *c, struct buffer input, struct buffer r
     reduce_subtree(c, &tree, input, room.incoming, c->rank == root ? result : room.total);
 }
 
-/* Pipelined: the binomial tree, once for each of s segments. A rank combines one segment while the
- * next is on its way, and while it is still in the cache.
+/* Up the tree once for each segment. A rank combines one while the next is on its way, and while it
+ * is still in the cache. */
+static void reduce_in_segments(struct coll *c, const struct tree *tree, struct buffer input,
+                               struct buffer result, int64_t segment_bytes)
+{
+    int64_t step = larger(1, segment_bytes / larger(1, input.type->size));
+    struct room room = make_room(c, tree, buffer_slice(input, 0, smaller(step, input.count)));
+
+    for (int64_t first = 0; first < input.count; first += step) {
+        int64_t count = smaller(step, input.count - first);
+        struct buffer total = tree->parent == NO_RANK ? buffer_slice(result, first, count)
+                                                      : buffer_slice(room.total, 0, count);
+
+        reduce_subtree(c, tree, buffer_slice(input, first, count),
+                       buffer_slice(room.incoming, 0, count), total);
+    }
+}
+
+/* Pipelined: the binomial tree, in s segments.
  * Cost: (ceil(log2 p) + s - 1) * (latency + n / s / bandwidth + the op on n / s bytes), or more at
  * a rank with several children. */
 static void reduce_pipelined(struct coll *c, struct buffer input, struct buffer result, int root)
 {
-    enum { SEGMENT_BYTES = 64 << 10 };
-    int64_t step = larger(1, SEGMENT_BYTES / larger(1, input.type->size));
     struct tree tree = binomial_tree(c->rank, c->size, root);
-    struct room room = make_room(c, &tree, buffer_slice(input, 0, smaller(step, input.count)));
 
-    for (int64_t first = 0; first < input.count; first += step) {
-        int64_t count = smaller(step, input.count - first);
-        struct buffer total = c->rank == root ? buffer_slice(result, first, count)
-                                              : buffer_slice(room.total, 0, count);
+    reduce_in_segments(c, &tree, input, result, 64 << 10);
+}
 
-        reduce_subtree(c, &tree, buffer_slice(input, first, count),
-                       buffer_slice(room.incoming, 0, count), total);
-    }
+/* Chain: s segments flow from each end of the ranks to the root. No other rank hears from two, so
+ * none has to keep what one sends while it waits for another.
+ * Cost: (p - 2 + s) * (latency + n / s / bandwidth + the op on n / s bytes). */
+static void reduce_chain(struct coll *c, struct buffer input, struct buffer result, int root)
+{
+    struct tree tree = {.parent = c->rank == root ? NO_RANK : c->rank + (c->rank < root ? 1 : -1)};
+
+    if (c->rank <= root && c->rank > 0)
+        tree.children[tree.child_count++] = c->rank - 1;
+    if (c->rank >= root && c->rank < c->size - 1)
+        tree.children[tree.child_count++] = c->rank + 1;
+    reduce_in_segments(c, &tree, input, result, 16 << 10);
 }
 
 /* Two-level: within each host, and then among the hosts.
@@ -118,6 +139,7 @@ const struct algorithm reduce_algorithms[] = {
     {"linear", .reduce = reduce_linear},
     {"binomial", .reduce = reduce_binomial},
     {"pipelined", .reduce = reduce_pipelined},
+    {"chain", .reduce = reduce_chain},
     {"two-level", .reduce = reduce_two_level, .needs = HOST_BY_HOST},
     {0},
 };

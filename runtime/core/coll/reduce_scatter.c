@@ -48,21 +48,26 @@ static void reduce_then_scatter(struct coll *c, struct blocks input, struct buff
  * Cost: (p - 1) * latency + about n / bandwidth + the op on about n bytes. */
 static void reduce_scatter_pairwise(struct coll *c, struct blocks input, struct buffer result)
 {
-    struct buffer incoming = coll_scratch(c, result);
-    struct buffer lower = coll_scratch(c, result), upper = coll_scratch(c, result);
+    struct buffer incoming = coll_scratch(c, result), upper = coll_scratch(c, result);
+    struct buffer lower = block_at(input, c->rank), room = coll_scratch(c, result);
+    int last = c->size - 1;
 
-    coll_copy(c, lower, block_at(input, c->rank));
+    if (c->rank == last && input.buffer.base != result.base) /* `lower` will be the whole total */
+        room = result;
     for (int distance = 1; distance < c->size; distance++) {
         int to = rank_after(c, distance), from = rank_after(c, -distance);
-        struct buffer total = from < c->rank ? lower : upper;
 
         coll_send(c, block_at(input, to), to);
-        coll_recv(c, from == c->size - 1 ? upper : incoming, from);
+        coll_recv(c, from == last ? upper : incoming, from);
         coll_wait(c);
-        if (from != c->size - 1)
-            coll_reduce(c, total, incoming, total);
+        if (from < c->rank) {
+            coll_reduce(c, room, incoming, lower);
+            lower = room;
+        } else if (from != last) {
+            coll_reduce(c, upper, incoming, upper);
+        }
     }
-    if (c->rank == c->size - 1)
+    if (c->rank == last)
         coll_copy(c, result, lower);
     else
         coll_reduce(c, result, lower, upper);
