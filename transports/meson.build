@@ -12,8 +12,8 @@ rdma_sources = files('rdma/bulk.c', 'rdma/channel.c', 'rdma/contact.c', 'rdma/rd
 transports = {
   'shm': {
     'about': 'shared memory', 'local': true,
-    'sources': files('shm/cells.c', 'shm/doorbell.c', 'shm/ring.c', 'shm/segment.c', 'shm/shm.c',
-                     'shm/single_copy.c'),
+    'sources': files('shm/cells.c', 'shm/doorbell.c', 'shm/parcels.c', 'shm/ring.c',
+                     'shm/segment.c', 'shm/shm.c', 'shm/single_copy.c'),
   },
   'tcp': {
     'about': 'TCP sockets',

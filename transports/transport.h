@@ -23,7 +23,7 @@
 
 enum {
     HEADER_BYTES = 32, /* every packet has a header of this size, which only p2p reads */
-    WIRE_VERSION = 2,  /* of everything that ranks send each other */
+    WIRE_VERSION = 3,  /* of everything that ranks send each other */
 };
 
 /* A packet that has arrived. Neither part need be aligned. */
@@ -88,6 +88,30 @@ struct transport {
     bool (*try_put)(int peer, struct put *put);
     void (*withdraw)(struct region *region);
     bool (*wants_put)(int peer, size_t length); /* lets the sender decline too; may be NULL */
+
+    /* Optional: memory whose contents try_send passes on without copying them, so that one copy
+     * serves many peers. borrow may give NULL. After the first send, nothing may be written. */
+    void *(*borrow)(size_t length);
+    void (*give_back)(const void *memory);
 };
+
+/* A hint, which changes only the time. A small message is often answered by another, and in shared
+ * memory half the cost of that is to take a cache line from the core that spins on it. So shm says
+ * which line an answer would need, and the taking overlaps the work before the send. It must not
+ * begin too soon, or the other core has the line back by then. */
+extern const void *answer_line; /* or NULL */
+
+/* If this proves too soon, a later claim can still help. */
+static inline void claim_answer_line_early(void)
+{
+    if (answer_line)
+        __builtin_prefetch(answer_line, true);
+}
+
+static inline void claim_answer_line(void)
+{
+    claim_answer_line_early();
+    answer_line = NULL;
+}
 
 extern const struct transport shm_transport, tcp_transport;

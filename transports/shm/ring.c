@@ -103,21 +103,11 @@ enum ring_result ring_write(struct ring_writer *writer, const void *header, cons
     slot->length = length;
     /* Pairs with the load in ring_peek. */
     atomic_store_explicit(&slot->mark, (at.slot & ~ASLEEP) + 1, memory_order_release);
-    writer->reply_slot = slot_at(ring, end);
+    writer->next_slot = slot_at(ring, end);
     /* If more follow, their lines will be ours by the time they are needed. */
     union ring_position ahead = {.slot = at.slot + SLOTS_AHEAD * SLOT_STEP};
     __builtin_prefetch(slot_at(ring, ahead), true);
     return at.slot & ASLEEP ? RING_WRITTEN_WAKE_READER : RING_WRITTEN;
-}
-
-/* The reader is spinning on the next slot, and taking its line away is half the cost of a message.
- * Begun now, that overlaps the work before the write. It is done once, or it would only bounce the
- * line to and fro. */
-void ring_expect_write(struct ring_writer *writer)
-{
-    if (writer->reply_slot)
-        __builtin_prefetch(writer->reply_slot, true);
-    writer->reply_slot = NULL;
 }
 
 bool ring_has_room(struct ring *ring)

@@ -60,8 +60,8 @@ void ring_choose_pool_size(int ring_count);
 struct ring_writer {
     struct ring *ring;
     struct cells *cells;
-    int name;                     /* which the reader sees as packet->peer */
-    struct ring_slot *reply_slot; /* the one after the last that it wrote, until that is fetched */
+    int name;                    /* which the reader sees as packet->peer */
+    struct ring_slot *next_slot; /* the one after the last that it wrote; only a hint */
 };
 
 /* The reader's private side. */
@@ -76,9 +76,6 @@ enum ring_result { RING_FULL, RING_WRITTEN, RING_WRITTEN_WAKE_READER };
 
 enum ring_result ring_write(struct ring_writer *writer, const void *header, const void *body,
                             size_t length);
-
-/* A hint that a small packet may be written very soon. */
-void ring_expect_write(struct ring_writer *writer);
 
 /* Whether a packet of any size would fit. If not, the reader is sure to publish a new tail. */
 bool ring_has_room(struct ring *ring);

@@ -13,6 +13,7 @@
 #include "base/settings.h"
 #include "base/speed.h"
 #include "transports/shm/doorbell.h"
+#include "transports/shm/parcels.h"
 #include "transports/shm/ring.h"
 #include "transports/shm/segment.h"
 #include "transports/shm/single_copy.h"
@@ -30,14 +31,25 @@ struct mailbox {
     alignas(struct ring) char ring[];
 };
 
-static char *segment; /* the mailboxes, end to end, and then the cells */
+/* What the ring carries in place of a body that lies in a parcel. Its writer adds BY_REFERENCE to
+ * its name. */
+struct reference {
+    size_t offset; /* in the segment */
+    size_t length;
+};
+enum { BY_REFERENCE = MAX_LOCAL_RANKS };
+
+static char *segment; /* the mailboxes, end to end, then the cells, and then the parcels */
 static int mailbox_count, own_index;
 static int *index_of_peer, *peer_of_index;
 static bool *refused;               /* by index: a packet for that mailbox did not fit */
 static struct ring_writer *writers; /* by index */
 static struct ring_reader reader;
 static struct cells cells;
+static const void *shown_parcel; /* between peek and release */
 static int64_t single_copy_from; /* negative for never */
+
+const void *answer_line;
 
 static size_t mailbox_bytes(void)
 {
@@ -46,7 +58,8 @@ static size_t mailbox_bytes(void)
 
 static size_t segment_bytes(void)
 {
-    return mailbox_count * mailbox_bytes() + cells_bytes(mailbox_count);
+    return mailbox_count * mailbox_bytes() + cells_bytes(mailbox_count) +
+           parcels_bytes(mailbox_count);
 }
 
 static struct mailbox *mailbox_at(int index)
@@ -74,6 +87,7 @@ static int shm_start(const char *option)
     ring_choose_pool_size(mailbox_count);
     segment = segment_map(segment_bytes(), shared);
     cells = cells_deal(segment + mailbox_count * mailbox_bytes(), mailbox_count, own_index);
+    parcels_open(cells.memory + cells_bytes(mailbox_count), mailbox_count);
     writers = allocate_array(mailbox_count, sizeof *writers);
     for (int index = 0; index < mailbox_count; index++)
         writers[index] = (struct ring_writer){
@@ -96,11 +110,38 @@ static void shm_stop(void)
     free(writers);
 }
 
+SLOW_PATH static enum ring_result write_reference(struct ring_writer writer, const void *header,
+                                                  const char *body, size_t length)
+{
+    struct reference reference = {body - segment, length};
+
+    writer.name += BY_REFERENCE;
+    parcel_hold(body);
+
+    enum ring_result result = ring_write(&writer, header, &reference, sizeof reference);
+    if (result == RING_FULL)
+        parcel_release(body);
+    return result;
+}
+
+static void follow_reference(struct packet *packet)
+{
+    struct reference reference;
+
+    memcpy(&reference, packet->body, sizeof reference);
+    packet->peer -= BY_REFERENCE;
+    packet->body = shown_parcel = segment + reference.offset;
+    packet->length = reference.length;
+}
+
 FAST_PATH static bool shm_try_send(int peer, const void *header, const void *body, size_t length)
 {
     int index = index_of_peer[peer];
-    enum ring_result result = ring_write(&writers[index], header, body, length);
+    enum ring_result result = is_in_parcel(body)
+                                  ? write_reference(writers[index], header, body, length)
+                                  : ring_write(&writers[index], header, body, length);
 
+    answer_line = NULL;
     if (result == RING_FULL)
         refused[index] = true;
     else if (result == RING_WRITTEN_WAKE_READER)
@@ -112,8 +153,10 @@ static bool shm_peek(struct packet *packet)
 {
     if (!ring_peek(&reader, packet))
         return false;
-    if (packet->length <= RING_INLINE_BYTES) /* a small message is often answered by another */
-        ring_expect_write(&writers[packet->peer]);
+    if (packet->peer >= BY_REFERENCE)
+        follow_reference(packet);
+    else if (packet->length <= RING_INLINE_BYTES)
+        answer_line = writers[packet->peer].next_slot;
     packet->peer = peer_of_index[packet->peer];
     return true;
 }
@@ -134,6 +177,10 @@ SLOW_PATH static void wake_stalled_writers(void)
 
 static void shm_release(void)
 {
+    if (shown_parcel) {
+        parcel_release(shown_parcel);
+        shown_parcel = NULL;
+    }
     if (ring_release(&reader))
         wake_stalled_writers();
 }
@@ -204,4 +251,6 @@ const struct transport shm_transport = {
     .try_put = shm_try_put,
     .withdraw = shm_withdraw,
     .wants_put = shm_wants_put,
+    .borrow = parcel_take,
+    .give_back = parcel_release,
 };

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/speed.h"
+#include "transports/transport.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -32,6 +33,8 @@ void *check_handle(const char *name, const void *handle, enum kind kind)
 
 struct comm *check_comm(MPI_Comm comm)
 {
+    claim_answer_line(); /* the first thing that any call which may send does */
+
     struct comm *found = check_handle("comm", comm, KIND_COMM);
 
     if (!found)

@@ -11,12 +11,12 @@ enum { SEGMENT_SIZE = 64 * 1024 };
  * Cost: latency + (p - 1) * n / bandwidth. */
 FAST_PATH void bcast_linear(struct coll *c, struct buffer data, int root)
 {
-    if (c->rank != root)
+    if (c->rank == root) {
+        coll_send_to_all(c, data);
+    } else {
         coll_recv(c, data, root);
-    else
-        for (int distance = 1; distance < c->size; distance++)
-            coll_send(c, data, rank_after(c, distance));
-    coll_wait(c);
+        coll_wait(c);
+    }
 }
 
 /* Binomial: in each round, every rank that has the data passes it to one that has not.

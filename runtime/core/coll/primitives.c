@@ -5,8 +5,9 @@
 #include "base/memory.h"
 #include "base/speed.h"
 #include "coll/step.h"
+#include "p2p/peer.h"
 
-enum { PIECE_BYTES = 32 << 10 };
+enum { PIECE_BYTES = 16 << 10, LEAST_WORTH_SHARING = 2 << 10 };
 
 static struct address address_of(const struct coll *c, int rank)
 {
@@ -72,6 +73,26 @@ void coll_wait(struct coll *c)
     transfers_finish(work);
 }
 
+void coll_send_to_all(struct coll *c, struct buffer data)
+{
+    const struct transport *lender = NULL;
+    int64_t size = buffer_size(data);
+
+    if (size >= LEAST_WORTH_SHARING && c->size > 2 && !c->work->record)
+        lender = peer_of(address_of(c, rank_after(c, 1)))->transport;
+
+    void *shared = lender && lender->borrow ? lender->borrow(size) : NULL;
+    if (shared) {
+        buffer_pack(data, 0, shared, size);
+        data = buffer_of_bytes(shared, size);
+    }
+    for (int distance = 1; distance < c->size; distance++)
+        coll_send(c, data, rank_after(c, distance));
+    coll_wait(c);
+    if (shared)
+        lender->give_back(shared);
+}
+
 void coll_reduce(struct coll *c, struct buffer result, struct buffer left, struct buffer right)
 {
     struct step step = {STEP_REDUCE, .data = result,
@@ -80,14 +101,21 @@ void coll_reduce(struct coll *c, struct buffer result, struct buffer left, struc
     take_or_record(c->work, &step);
 }
 
-/* A rank that copies answers no offers, and its peers would idle. So a long copy goes in pieces. */
+/* A rank that copies answers no offers, and its peers would idle. So a long copy goes in pieces.
+ * One that only sends lets its packets go first. In an exchange they take turns with the pieces,
+ * which then often find their source in the cache. */
 SLOW_PATH static void copy_beside_transfers(struct work *work, struct buffer to, struct buffer from)
 {
-    if (work->is_holding)
+    bool receives = work->is_holding;
+
+    if (receives)
         step_take(work, work->held);
     work->is_holding = false;
     for (int64_t done = 0, size = buffer_size(to); done < size; done += PIECE_BYTES) {
-        progress_drain();
+        if (receives)
+            progress_poll();
+        else
+            progress_drain();
         buffer_pack(from, done, buffer_start(to) + done, smaller(PIECE_BYTES, size - done));
     }
 }
@@ -98,7 +126,7 @@ void coll_copy(struct coll *c, struct buffer to, struct buffer from)
 
     if (same_buffer(to, from))
         return;
-    if (buffer_size(to) > 2 * (int64_t)PIECE_BYTES && buffer_size(to) == buffer_size(from) &&
+    if (buffer_size(to) > 4 * (int64_t)PIECE_BYTES && buffer_size(to) == buffer_size(from) &&
         buffer_is_contiguous(to) && !work->record)
         copy_beside_transfers(work, to, from);
     else

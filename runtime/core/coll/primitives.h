@@ -25,6 +25,9 @@ void coll_send(struct coll *c, struct buffer data, int to);
 void coll_recv(struct coll *c, struct buffer data, int from);
 void coll_wait(struct coll *c);
 
+/* A send to every other rank, and a wait. On one host, the data may be copied just once. */
+void coll_send_to_all(struct coll *c, struct buffer data);
+
 /* result = left op right. The result may be either operand. Lower ranks belong on the left. */
 void coll_reduce(struct coll *c, struct buffer result, struct buffer left, struct buffer right);
 

@@ -1,17 +1,50 @@
 /* A blocking receive needs no request if the whole of its message is already here: in the
  * unexpected queue, or as the next packet, on which nobody else has a claim while no receive is
- * posted. It looks for that packet only for a moment, since nothing else makes progress meanwhile.
- */
+ * posted. A probe that finds its message in the next packet can leave it there. */
 #include "p2p/direct.h"
 
+#include "base/lock.h"
 #include "hooks.h"
 #include "p2p/incoming.h"
 #include "p2p/status.h"
 #include "transports/routes.h"
 
+#include <sched.h>
 #include <string.h>
 
-enum { MOST_LOOKS = 128 };
+struct next {
+    const struct transport *transport;
+    struct packet packet;
+    struct header header;
+};
+
+/* Nothing else makes progress meanwhile, so the wait for the next packet is a few microseconds at
+ * most, or a few turns on a crowded core. */
+static int most_looks(void)
+{
+    if (routes.network)
+        return job.crowded ? 1 : 128;
+    return job.crowded ? 4 : 2048;
+}
+
+/* Says whether the next packet begins an eager message that `from` accepts. */
+static bool find_next(struct address from, int looks, struct next *next)
+{
+    if (match_posted_count() > 0 || peers_are_blocked())
+        return false;
+    next->transport = !routes.network  ? routes.local
+                      : from.rank >= 0 ? peer_of(from)->transport
+                                       : routes.network;
+    while (!next->transport->peek(&next->packet)) {
+        if (--looks == 0 || lock_is_wanted())
+            return false;
+        if (job.crowded)
+            sched_yield();
+    }
+    memcpy(&next->header, next->packet.header, sizeof next->header);
+    return next->header.kind == PACKET_EAGER &&
+           match_accepts(wanted_by(from), next->header.envelope);
+}
 
 static bool is_whole_and_fits(const struct header *header, int64_t length, struct buffer data)
 {
@@ -41,33 +74,21 @@ static bool take_kept(struct message *message, struct buffer data, struct addres
     return true;
 }
 
-static bool look_for_packet(const struct transport *transport, struct packet *packet)
-{
-    for (int looks = job.crowded ? 1 : MOST_LOOKS; looks > 0; looks--)
-        if (transport->peek(packet))
-            return true;
-    return false;
-}
-
 static bool take_next_packet(struct buffer data, struct address from, MPI_Status *status)
 {
-    const struct transport *transport = routes.network ? routes.network : routes.local;
-    struct packet packet;
-    struct header header;
+    struct next next;
 
-    if (routes.network && from.rank >= 0)
-        transport = peer_at(from.comm->peers->world_ranks[from.rank])->transport;
-    if (!look_for_packet(transport, &packet))
-        return false;
-    memcpy(&header, packet.header, sizeof header);
-    if (!is_whole_and_fits(&header, (int64_t)packet.length, data) ||
-        !match_accepts(wanted_by(from), header.envelope))
+    if (!find_next(from, most_looks(), &next) ||
+        !is_whole_and_fits(&next.header, (int64_t)next.packet.length, data))
         return false;
 
-    struct peer *peer = peer_at(packet.peer);
-    buffer_unpack(data, 0, packet.body, header.amount);
-    transport->release();
-    account(from, peer, &header, status);
+    if (context_use(from.context) == CONTEXT_P2P || next.packet.length == 0)
+        claim_answer_line_early(); /* the way from here to the next send is often short */
+
+    struct peer *peer = peer_at(next.packet.peer);
+    buffer_unpack(data, 0, next.packet.body, next.header.amount);
+    next.transport->release();
+    account(from, peer, &next.header, status);
     on_packet_handled(peer);
     return true;
 }
@@ -78,8 +99,18 @@ bool try_receive_directly(struct buffer data, struct address from, MPI_Status *s
         return false;
 
     struct unexpected *found = match_find_message(wanted_by(from));
-    if (found)
-        return take_kept(CONTAINER(found, struct message, queued), data, from, status);
-    return match_posted_count() == 0 && !peers_are_blocked() &&
-           take_next_packet(data, from, status);
+    return found ? take_kept(CONTAINER(found, struct message, queued), data, from, status)
+                 : take_next_packet(data, from, status);
+}
+
+/* With two transports, a wildcard receive might get another message than the one that was seen. */
+bool try_probe_directly(struct address from, bool wait, MPI_Status *status)
+{
+    struct next next;
+
+    if (!may_receive_directly() || routes.network || match_find_message(wanted_by(from)) ||
+        !find_next(from, wait ? most_looks() : 1, &next))
+        return false;
+    status_set(status, next.header.envelope.source, next.header.envelope.tag, next.header.amount);
+    return true;
 }

@@ -5,3 +5,4 @@
 
 /* If this gives false, it has changed nothing. */
 bool try_receive_directly(struct buffer data, struct address from, MPI_Status *status);
+bool try_probe_directly(struct address from, bool wait, MPI_Status *status);

@@ -6,6 +6,7 @@
 #include "p2p/incoming.h"
 
 #include "base/pool.h"
+#include "base/spare.h"
 #include "base/speed.h"
 #include "hooks.h"
 
@@ -95,7 +96,7 @@ void message_free(struct message *message)
     if (bytes_kept(&message->arrival) <= SMALL_MESSAGE_BYTES)
         pool_give(&small_messages, message);
     else
-        free(message);
+        spare_give(message, sizeof *message + bytes_kept(&message->arrival));
 }
 
 static void keep(const struct arrival *arrival)
@@ -104,7 +105,7 @@ static void keep(const struct arrival *arrival)
     struct message *message =
         whole <= SMALL_MESSAGE_BYTES
             ? pool_take(&small_messages, sizeof *message + SMALL_MESSAGE_BYTES)
-            : allocate(sizeof *message + whole);
+            : spare_take(sizeof *message + whole);
 
     message->arrival = *arrival;
     message->arrival.bytes = memcpy(message->bytes, arrival->bytes, arrival->length);
@@ -149,6 +150,8 @@ void receive_nothing(struct receive *receive, int source)
 void receive_on_eager(struct peer *peer, const struct header *header, const struct packet *packet)
 {
     require(packet->length <= header->amount && !peer->assembling, peer);
+    if (header->is_synchronous)
+        claim_answer_line();
     match_or_keep(&(struct arrival){*header, peer, header->amount, packet->body,
                                     .length = (int64_t)packet->length});
 }

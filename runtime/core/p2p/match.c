@@ -92,12 +92,12 @@ void match_unpost(struct posted *receive)
     posted_count--;
 }
 
-static struct posted *search_filed(struct envelope envelope)
+static struct posted *search_filed(const struct envelope *envelope)
 {
     struct posted *oldest = NULL;
 
     for (unsigned shapes = shapes_in_use & ~(1U << SERIAL_SHAPE); shapes; shapes &= shapes - 1) {
-        struct entry *entry = table_oldest(&filed, key_of(envelope, __builtin_ctz(shapes)));
+        struct entry *entry = table_oldest(&filed, key_of(*envelope, __builtin_ctz(shapes)));
         struct posted *receive = entry ? CONTAINER(entry, struct posted, entry) : NULL;
         if (receive && (!oldest || receive->sequence < oldest->sequence))
             oldest = receive;
@@ -121,7 +121,7 @@ static struct posted *search_unfiled(struct envelope envelope)
 
 struct posted *match_take_receive(struct envelope envelope)
 {
-    struct posted *receive = filed.count > 0 ? search_filed(envelope) : NULL;
+    struct posted *receive = filed.count > 0 ? search_filed(&envelope) : NULL;
 
     if (!receive)
         receive = search_unfiled(envelope);

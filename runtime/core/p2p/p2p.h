@@ -33,11 +33,11 @@ struct request *p2p_exchange_request(struct buffer out, struct address to, struc
 void p2p_exchange(struct buffer out, struct address to, struct buffer in, struct address from,
                   MPI_Status *status);
 
-/* The message that a receive would get now, or NULL. `from` is not MPI_PROC_NULL. */
-struct message;
-struct message *p2p_probe(struct address from, bool wait, MPI_Status *status);
+/* Whether a receive would get a message now. `from` is not MPI_PROC_NULL. */
+bool p2p_probe(struct address from, bool wait, MPI_Status *status);
 
-/* Reserves a probed message for one p2p_receive_claimed, which makes an inactive request. */
-void p2p_claim(struct message *message, struct comm *comm);
+/* The same, and reserves the message for one p2p_receive_claimed, which makes an inactive request.
+ */
+struct message *p2p_claim(struct address from, bool wait, MPI_Status *status);
 struct comm *p2p_claimed_comm(const struct message *message);
 struct request *p2p_receive_claimed(struct buffer data, struct message *message);

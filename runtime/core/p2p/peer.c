@@ -49,6 +49,11 @@ struct peer *peer_at(int world_rank)
     return peers[world_rank] ? peers[world_rank] : meet_peer(world_rank);
 }
 
+struct peer *peer_of(struct address address)
+{
+    return address.rank < 0 ? NULL : peer_at(address.comm->peers->world_ranks[address.rank]);
+}
+
 /* Valid until the next call. */
 SLOW_PATH static const char *pack_part(struct buffer data, int64_t position, int64_t length)
 {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/list.h"
-#include "object/datatype/buffer.h"
+#include "p2p/p2p.h"
 #include "p2p/wire.h"
 
 struct message;
@@ -40,6 +40,7 @@ struct peer {
 
 void peers_open(void);
 struct peer *peer_at(int world_rank);
+struct peer *peer_of(struct address address); /* NULL for MPI_PROC_NULL and MPI_ANY_SOURCE */
 
 /* Hands one packet to the transport, now or not at all. Its body is part of a buffer. */
 bool peer_try_send(struct peer *peer, const struct header *header, struct buffer body,

@@ -1,10 +1,11 @@
 /* Probing is a look at the unexpected queue. A matched probe also takes the message out, so that no
  * other thread can receive it. */
 #include "hooks.h"
+#include "p2p/direct.h"
 #include "p2p/incoming.h"
 #include "p2p/status.h"
 
-struct message *p2p_probe(struct address from, bool wait, MPI_Status *status)
+static struct message *find(struct address from, bool wait, MPI_Status *status)
 {
     int chosen = choice_at(CHOICE_PROBE, &from, wait);
 
@@ -34,11 +35,21 @@ struct message *p2p_probe(struct address from, bool wait, MPI_Status *status)
     return message;
 }
 
-void p2p_claim(struct message *message, struct comm *comm)
+bool p2p_probe(struct address from, bool wait, MPI_Status *status)
 {
-    match_drop(&message->queued);
-    on_message_claimed(&message->arrival);
-    message->comm = object_retain(comm);
+    return try_probe_directly(from, wait, status) || find(from, wait, status);
+}
+
+struct message *p2p_claim(struct address from, bool wait, MPI_Status *status)
+{
+    struct message *message = find(from, wait, status);
+
+    if (message) {
+        match_drop(&message->queued);
+        on_message_claimed(&message->arrival);
+        message->comm = object_retain(from.comm);
+    }
+    return message;
 }
 
 struct comm *p2p_claimed_comm(const struct message *message)

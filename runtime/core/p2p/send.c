@@ -89,11 +89,6 @@ void send_destroy(struct request *request)
     pool_give(&pool, request);
 }
 
-static struct peer *peer_of(struct address to)
-{
-    return to.rank == MPI_PROC_NULL ? NULL : peer_at(to.comm->peers->world_ranks[to.rank]);
-}
-
 struct send *send_create(struct buffer data, struct address to, enum send_mode mode,
                          const struct request_operations *operations)
 {

@@ -1,6 +1,8 @@
 /* Collectives that overlap, restart, outlive their objects, or are called wrongly. */
 #include "../harness.h"
 
+#include <unistd.h>
+
 #define WORLD MPI_COMM_WORLD
 
 static int class_of(int code)
@@ -178,6 +180,26 @@ static void absolute_addresses(void)
     MPI_Type_free(&type);
 }
 
+/* The root runs ahead of a late rank, and so must not reuse memory that it has yet to read. */
+static void broadcasts_with_a_late_rank(void)
+{
+    enum { ROUNDS = 12, MOST = (1 << 20) + 1 };
+    static const int counts[] = {600, 5000, 70001, MOST};
+    int *values = scratch(MOST * sizeof *values);
+
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+        if (rank == size - 1)
+            usleep(5000);
+        for (int round = 0; round < (counts[i] == MOST ? 2 : ROUNDS); round++) {
+            for (int j = 0; j < counts[i]; j++)
+                values[j] = rank == 0 ? j + round : -1;
+            MPI_Bcast(values, counts[i], MPI_INT, 0, WORLD);
+            for (int j = 0; j < counts[i]; j++)
+                EXPECT_EQUAL(values[j], j + round);
+        }
+    }
+}
+
 const struct test tests[] = {
     TEST(many_at_once),
     TEST(persistent_started_in_any_order),
@@ -187,5 +209,6 @@ const struct test tests[] = {
     TEST(counts_that_disagree),
     TEST(generous_receive_count_in_a_v_form),
     TEST(absolute_addresses),
+    TEST(broadcasts_with_a_late_rank),
     {0},
 };

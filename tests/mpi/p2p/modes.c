@@ -192,6 +192,33 @@ static void null_process_gives_an_empty_message(void)
     }
 }
 
+/* A probe may find its message still in the transport, whole or not, or behind another. */
+static void probed_message_is_the_one_received(void)
+{
+    static const int lengths[] = {0, 8, 3000, 40000, 200000};
+    unsigned char *out = filled(200000, rank), *in = scratch(200000);
+
+    for (int i = 0; i < 2 * 5; i++) {
+        int length = lengths[i / 2], tag = i % 2 ? 2 : MPI_ANY_TAG, found;
+        MPI_Request sends[2];
+        MPI_Status seen, again;
+
+        MPI_Isend(out, length, MPI_BYTE, right(), 1, WORLD, &sends[0]);
+        MPI_Issend(out, length / 2, MPI_BYTE, right(), 2, WORLD, &sends[1]);
+        MPI_Probe(MPI_ANY_SOURCE, tag, WORLD, &seen);
+        MPI_Iprobe(MPI_ANY_SOURCE, tag, WORLD, &found, &again);
+        EXPECT(found && again.MPI_TAG == seen.MPI_TAG);
+        EXPECT_EQUAL(seen.MPI_SOURCE, left());
+        EXPECT_EQUAL(seen.MPI_TAG, 1 + i % 2);
+        EXPECT_EQUAL(count_of(&seen, MPI_BYTE), length / seen.MPI_TAG);
+        MPI_Recv(in, length / seen.MPI_TAG, MPI_BYTE, MPI_ANY_SOURCE, tag, WORLD, &again);
+        EXPECT(again.MPI_TAG == seen.MPI_TAG && holds(in, length / seen.MPI_TAG, left()));
+        MPI_Recv(in, length, MPI_BYTE, left(), 3 - seen.MPI_TAG, WORLD, MPI_STATUS_IGNORE);
+        MPI_Waitall(2, sends, MPI_STATUSES_IGNORE);
+        MPI_Barrier(WORLD);
+    }
+}
+
 static void matched_probe_reserves_its_message(void)
 {
     enum { MESSAGES = 4, LENGTH = 70000 };
@@ -244,10 +271,10 @@ static void sleepers_are_woken(void)
     }
 }
 
-/* Far more than the sender has credit for, received last first. */
+/* More than the sender has credit for, received last first. */
 static void sends_beyond_credit_keep_their_order(void)
 {
-    enum { MESSAGES = 40000 };
+    enum { MESSAGES = 150000 };
     int *values = scratch(MESSAGES * sizeof *values), got;
     MPI_Request *sends = scratch(MESSAGES * sizeof *sends);
 
@@ -270,6 +297,7 @@ const struct test tests[] = {
     TEST(strided_data_meets_contiguous),
     TEST(replacing_shifts_round_the_ring),
     TEST(null_process_gives_an_empty_message),
+    TEST(probed_message_is_the_one_received),
     TEST(matched_probe_reserves_its_message),
     TEST(sleepers_are_woken),
     TEST(sends_beyond_credit_keep_their_order),

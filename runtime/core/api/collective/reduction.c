@@ -112,8 +112,8 @@ FAST_PATH int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_D
     return run(check_reduction(COLL_ALLREDUCE, sendbuf, recvbuf, count, datatype, op, 0, comm));
 }
 
-int MPI_Iallreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
-                   MPI_Comm comm, MPI_Request *request)
+FAST_PATH int MPI_Iallreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
+                             MPI_Op op, MPI_Comm comm, MPI_Request *request)
 {
     BEGIN_CALL();
     return start(check_reduction(COLL_ALLREDUCE, sendbuf, recvbuf, count, datatype, op, 0, comm),

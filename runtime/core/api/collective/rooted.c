@@ -49,7 +49,7 @@ int MPI_Barrier(MPI_Comm comm)
     return run(check_barrier(comm));
 }
 
-int MPI_Ibarrier(MPI_Comm comm, MPI_Request *request)
+FAST_PATH int MPI_Ibarrier(MPI_Comm comm, MPI_Request *request)
 {
     BEGIN_CALL();
     return start(check_barrier(comm), request);
@@ -67,8 +67,8 @@ FAST_PATH int MPI_Bcast(void *buffer, int count, MPI_Datatype datatype, int root
     return run(check_bcast(buffer, count, datatype, root, comm));
 }
 
-int MPI_Ibcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm,
-               MPI_Request *request)
+FAST_PATH int MPI_Ibcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm,
+                         MPI_Request *request)
 {
     BEGIN_CALL();
     return start(check_bcast(buffer, count, datatype, root, comm), request);

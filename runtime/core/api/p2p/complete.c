@@ -146,7 +146,7 @@ FAST_PATH static int complete_all(struct requests list, int *flag, MPI_Status st
     return end_call();
 }
 
-int MPI_Wait(MPI_Request *request, MPI_Status *status)
+FAST_PATH int MPI_Wait(MPI_Request *request, MPI_Status *status)
 {
     BEGIN_CALL();
     struct requests list = check_requests(WAIT, 1, request);

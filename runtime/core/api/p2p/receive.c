@@ -59,15 +59,18 @@ FAST_PATH static int probe(bool wait, int source, int tag, MPI_Comm comm, int *f
     if (!call_ok())
         return end_call();
 
-    struct message *found = source == MPI_PROC_NULL ? NULL : p2p_probe(from, wait, status);
-    *flag = found || source == MPI_PROC_NULL;
-    if (source == MPI_PROC_NULL)
+    if (source == MPI_PROC_NULL) {
+        *flag = true;
         status_set(status, MPI_PROC_NULL, MPI_ANY_TAG, 0);
-    if (message && found) {
-        p2p_claim(found, from.comm);
-        *message = handle_create(KIND_MESSAGE, found);
+        if (message)
+            *message = MPI_MESSAGE_NO_PROC;
     } else if (message) {
-        *message = *flag ? MPI_MESSAGE_NO_PROC : MPI_MESSAGE_NULL;
+        struct message *found = p2p_claim(from, wait, status);
+
+        *flag = found != NULL;
+        *message = found ? handle_create(KIND_MESSAGE, found) : MPI_MESSAGE_NULL;
+    } else {
+        *flag = p2p_probe(from, wait, status);
     }
     return end_call();
 }

@@ -1,6 +1,8 @@
 /* Starting, cancelling and freeing requests. */
 #include "api/environment/checks.h"
+#include "base/speed.h"
 #include "hooks.h"
+#include "transports/transport.h"
 
 /* NULL after an error. */
 static struct request *check_request(const MPI_Request *handle)
@@ -14,6 +16,8 @@ static struct request *check_request(const MPI_Request *handle)
 
 static void start(const MPI_Request *handle)
 {
+    claim_answer_line();
+
     struct request *request = check_request(handle);
 
     if (!request)
@@ -28,14 +32,14 @@ static void start(const MPI_Request *handle)
         request_start(request);
 }
 
-int MPI_Start(MPI_Request *request)
+FAST_PATH int MPI_Start(MPI_Request *request)
 {
     BEGIN_CALL();
     start(request);
     return end_call();
 }
 
-int MPI_Startall(int count, MPI_Request requests[])
+FAST_PATH int MPI_Startall(int count, MPI_Request requests[])
 {
     BEGIN_CALL();
     check_count("count", count);
@@ -45,7 +49,7 @@ int MPI_Startall(int count, MPI_Request requests[])
     return end_call();
 }
 
-int MPI_Cancel(MPI_Request *request)
+FAST_PATH int MPI_Cancel(MPI_Request *request)
 {
     BEGIN_CALL();
     struct request *found = check_request(request);
