@@ -10,6 +10,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+enum { SMALL_BYTES = 1024 };
+
 static void *or_fail(void *memory, size_t count, size_t size)
 {
     if (!memory)
@@ -22,8 +24,11 @@ SLOW_PATH void *allocate(size_t bytes)
     return or_fail(malloc(bytes ? bytes : 1), bytes, 1);
 }
 
+/* calloc passes by the cache of small blocks that malloc keeps for each thread. */
 void *allocate_array(size_t count, size_t size)
 {
+    if (count <= SMALL_BYTES && size <= SMALL_BYTES && count * size <= SMALL_BYTES)
+        return memset(allocate(count * size), 0, count * size);
     return or_fail(calloc(count ? count : 1, size), count, size);
 }
 

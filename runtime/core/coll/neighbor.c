@@ -7,7 +7,7 @@ const struct algorithm neighbor_algorithms[] = {{.name = "direct"}, {0}};
 
 /* Direct: all the transfers begin at once.
  * Cost: one round, with a message for each edge. */
-SLOW_PATH void neighbor_exchange(struct coll *c, const struct coll_call *call)
+SHARED_FAST_PATH void neighbor_exchange(struct coll *c, const struct coll_call *call)
 {
     const struct topology *topology = c->comm->topology;
     bool one_for_all = call->collective == COLL_NEIGHBOR_ALLGATHER;

@@ -1,6 +1,7 @@
 /* Reduce-scatter: a reduction whose result is shared out, a block to each rank. With MPI_IN_PLACE
  * the result overwrites the start of the input, so it is written last. Here n is the whole input.
  */
+#include "base/speed.h"
 #include "coll/algorithm.h"
 #include "coll/hosts.h"
 
@@ -46,7 +47,8 @@ static void reduce_then_scatter(struct coll *c, struct blocks input, struct buff
 /* Pairwise: each rank is sent its block by every other. They come from rank - 1 down to 0 and then
  * from p - 1 down, so each goes on the left of one of two totals, which are joined at the end.
  * Cost: (p - 1) * latency + about n / bandwidth + the op on about n bytes. */
-static void reduce_scatter_pairwise(struct coll *c, struct blocks input, struct buffer result)
+FAST_PATH static void reduce_scatter_pairwise(struct coll *c, struct blocks input,
+                                              struct buffer result)
 {
     struct buffer incoming = coll_scratch(c, result), upper = coll_scratch(c, result);
     struct buffer lower = block_at(input, c->rank), room = coll_scratch(c, result);

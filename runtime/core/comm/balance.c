@@ -12,7 +12,7 @@
 enum { MOST_DIVISORS = 1600 }; /* of any int; 2,095,133,040 has that many */
 
 struct search {
-    int divisors[MOST_DIVISORS], divisor_count; /* ascending */
+    int *divisors, divisor_count; /* ascending */
     int count;
     int trial[MOST_FACTORS], *best;
     int best_spread;
@@ -80,7 +80,8 @@ static void extend(struct search *search, int position, int rest)
 
 void balance_factors(int product, int count, int factors[])
 {
-    struct search search = {.count = count, .best = factors, .best_spread = INT_MAX};
+    int divisors[MOST_DIVISORS];
+    struct search search = {divisors, .count = count, .best = factors, .best_spread = INT_MAX};
 
     list_divisors(&search, product);
     extend(&search, 0, product);

@@ -1,5 +1,6 @@
 /* The neighbourhood collectives, in which a rank has a block for each neighbour in the topology. */
 #include "api/collective/collective.h"
+#include "base/speed.h"
 
 static struct coll_call check_neighbor(enum collective collective, struct side send,
                                        struct side recv, MPI_Comm comm)
@@ -77,8 +78,9 @@ int MPI_Neighbor_allgatherv_init(const void *sendbuf, int sendcount, MPI_Datatyp
                    info, request);
 }
 
-int MPI_Neighbor_alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-                          int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+FAST_PATH int MPI_Neighbor_alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype,
+                                    void *recvbuf, int recvcount, MPI_Datatype recvtype,
+                                    MPI_Comm comm)
 {
     BEGIN_CALL();
     return run(check_neighbor(COLL_NEIGHBOR_ALLTOALL, plain(sendbuf, sendcount, sendtype),

@@ -198,8 +198,8 @@ int MPI_Reduce_scatter_init(const void *sendbuf, void *recvbuf, const int recvco
                    info, request);
 }
 
-int MPI_Reduce_scatter_block(const void *sendbuf, void *recvbuf, int recvcount,
-                             MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+FAST_PATH int MPI_Reduce_scatter_block(const void *sendbuf, void *recvbuf, int recvcount,
+                                       MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
 {
     BEGIN_CALL();
     return run(check_reduce_scatter(sendbuf, plain(recvbuf, recvcount, datatype), op, comm));

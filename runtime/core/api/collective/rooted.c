@@ -43,7 +43,7 @@ static struct coll_call check_rooted(enum collective collective, struct side sen
     return call;
 }
 
-int MPI_Barrier(MPI_Comm comm)
+FAST_PATH int MPI_Barrier(MPI_Comm comm)
 {
     BEGIN_CALL();
     return run(check_barrier(comm));

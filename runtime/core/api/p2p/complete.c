@@ -155,7 +155,7 @@ FAST_PATH int MPI_Wait(MPI_Request *request, MPI_Status *status)
     return end_call();
 }
 
-int MPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
+FAST_PATH int MPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
 {
     BEGIN_CALL();
     return complete_any(check_requests(TEST, 1, request), &(int){0}, flag, status);
@@ -167,7 +167,7 @@ int MPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
     return complete_any(check_requests(LOOK, 1, &request), &(int){0}, flag, status);
 }
 
-int MPI_Waitany(int count, MPI_Request requests[], int *index, MPI_Status *status)
+FAST_PATH int MPI_Waitany(int count, MPI_Request requests[], int *index, MPI_Status *status)
 {
     BEGIN_CALL();
     return complete_any(check_requests_once(WAIT, count, requests), index, &(int){0}, status);
@@ -207,7 +207,7 @@ int MPI_Request_get_status_some(int count, const MPI_Request requests[], int *ou
     return complete_some(check_requests(LOOK, count, requests), outcount, indices, statuses);
 }
 
-int MPI_Waitall(int count, MPI_Request requests[], MPI_Status *statuses)
+FAST_PATH int MPI_Waitall(int count, MPI_Request requests[], MPI_Status *statuses)
 {
     BEGIN_CALL();
     return complete_all(check_requests(WAIT, count, requests), &(int){0}, statuses);

@@ -14,8 +14,8 @@ FAST_PATH static int blocking_receive(void *buf, int64_t count, MPI_Datatype dat
     return end_call();
 }
 
-int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-             MPI_Status *status)
+FAST_PATH int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag,
+                       MPI_Comm comm, MPI_Status *status)
 {
     BEGIN_CALL();
     return blocking_receive(buf, count, datatype, source, tag, comm, status);
@@ -35,8 +35,8 @@ FAST_PATH static int request_receive(MPI_Request (*export)(struct request *), vo
     return end_call();
 }
 
-int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-              MPI_Request *request)
+FAST_PATH int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag,
+                        MPI_Comm comm, MPI_Request *request)
 {
     BEGIN_CALL();
     return request_receive(export_started, buf, count, datatype, source, tag, comm, request);
@@ -75,7 +75,7 @@ FAST_PATH static int probe(bool wait, int source, int tag, MPI_Comm comm, int *f
     return end_call();
 }
 
-int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
+FAST_PATH int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
 {
     BEGIN_CALL();
     return probe(true, source, tag, comm, &(int){0}, NULL, status);

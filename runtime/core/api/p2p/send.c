@@ -30,7 +30,8 @@ FAST_PATH static int request_send(MPI_Request (*export)(struct request *), enum 
     return end_call();
 }
 
-int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+FAST_PATH int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                       MPI_Comm comm)
 {
     BEGIN_CALL();
     return blocking_send(SEND_STANDARD, buf, count, datatype, dest, tag, comm);
@@ -54,8 +55,8 @@ int MPI_Rsend(const void *buf, int count, MPI_Datatype datatype, int dest, int t
     return blocking_send(SEND_READY, buf, count, datatype, dest, tag, comm);
 }
 
-int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-              MPI_Request *request)
+FAST_PATH int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                        MPI_Comm comm, MPI_Request *request)
 {
     BEGIN_CALL();
     return request_send(export_started, SEND_STANDARD, buf, count, datatype, dest, tag, comm,
