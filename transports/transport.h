@@ -95,10 +95,10 @@ struct transport {
     void (*give_back)(const void *memory);
 };
 
-/* A hint, which changes only the time. A small message is often answered by another, and in shared
- * memory half the cost of that is to take a cache line from the core that spins on it. So shm says
- * which line an answer would need, and the taking overlaps the work before the send. It must not
- * begin too soon, or the other core has the line back by then. */
+/* A hint, which changes only the time. A message is often answered by another, and in shared
+ * memory half the cost of a small one is to take a cache line from the core that spins on it. So
+ * shm says which line an answer would need, and the taking overlaps the work before the send. It
+ * must not begin too soon, or the other core has the line back by then. */
 extern const void *answer_line; /* or NULL */
 
 /* If this proves too soon, a later claim can still help. */

@@ -4,7 +4,7 @@
 
 enum { ASLEEP = 1, SLOT_STEP = 2, SLOTS_AHEAD = 4 };
 
-_Static_assert(sizeof(struct ring_slot) == CACHE_LINE, "a slot is one cache line");
+_Static_assert(sizeof(struct ring_slot) == SLOT_BYTES, "a slot has no padding");
 
 uint32_t ring_pool_bytes;
 
@@ -87,8 +87,10 @@ enum ring_result ring_write(struct ring_writer *writer, const void *header, cons
     } while (!atomic_compare_exchange_weak(&ring->head, &head, end.word));
 
     /* The reader spins on the slot's line, and each look takes the line away from us. So the slot
-     * is written last, and all at once. */
+     * is written last, and all at once, though we ask for it while the body is copied. */
     struct ring_slot *slot = slot_at(ring, at);
+    if (length > RING_INLINE_BYTES)
+        __builtin_prefetch(slot, true);
     if (cell != NO_CELL) {
         cell_give_away(writer->cells, body, length);
         slot->cell = cell;

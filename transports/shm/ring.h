@@ -1,9 +1,10 @@
 /* The shared-memory ring: any rank of the host may write, and one reads.
  *
- * A packet takes one slot, a single cache line that holds its ready mark, its header and, if it is
- * small, its body. So a small message moves one line between cores. A larger body goes in a cell if
- * the writer holds one (cells.h), and otherwise in the ring's pool. Slots and pool are both used in
- * order, and one compare-and-swap on `head` reserves the two.
+ * A packet takes one slot, which holds its ready mark, its header and, if it is small, its body. A
+ * slot is a pair of cache lines, which a processor fetches together, and the smallest messages use
+ * only the first. A larger body goes in a cell if the writer holds one (cells.h), and otherwise in
+ * the ring's pool. Slots and pool are both used in order, and one compare-and-swap on `head`
+ * reserves the two.
  *
  * A ring of all zeroes is empty, so no rank has to set it up. */
 #pragma once
@@ -20,11 +21,12 @@ enum {
     RING_SMALLEST_POOL = 256 << 10,
     RING_LARGEST_POOL = 2 << 20,
     RING_MAX_BODY = CELL_BYTES,
-    RING_INLINE_BYTES = CACHE_LINE - 8 - HEADER_BYTES,
+    SLOT_BYTES = 2 * CACHE_LINE,
+    RING_INLINE_BYTES = SLOT_BYTES - 8 - HEADER_BYTES,
 };
 
 struct ring_slot {
-    alignas(CACHE_LINE) _Atomic uint32_t mark; /* its position plus one, once it is written */
+    alignas(SLOT_BYTES) _Atomic uint32_t mark; /* its position plus one, once it is written */
     uint16_t writer;
     uint16_t length;
     char header[HEADER_BYTES];

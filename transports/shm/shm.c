@@ -155,8 +155,7 @@ static bool shm_peek(struct packet *packet)
         return false;
     if (packet->peer >= BY_REFERENCE)
         follow_reference(packet);
-    else if (packet->length <= RING_INLINE_BYTES)
-        answer_line = writers[packet->peer].next_slot;
+    answer_line = writers[packet->peer].next_slot;
     packet->peer = peer_of_index[packet->peer];
     return true;
 }
