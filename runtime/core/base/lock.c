@@ -3,9 +3,9 @@
 #include "base/bias.h"
 #include "base/job.h"
 #include "base/speed.h"
+#include "base/yield.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 
@@ -78,7 +78,7 @@ bool lock_is_wanted(void)
 void lock_yield(void)
 {
     let_go();
-    sched_yield();
+    yield_core();
     lock_acquire();
 }
 

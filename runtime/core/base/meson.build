@@ -1,6 +1,6 @@
 base_sources = files(
   'bias.c', 'call.c', 'cores.c', 'job.c', 'join.c', 'lock.c', 'memory.c', 'pmi.c', 'settings.c',
-  'spare.c', 'table.c', 'thread.c', 'transport_choice.c',
+  'spare.c', 'table.c', 'thread.c', 'transport_choice.c', 'yield.c',
 )
 
 # The launcher's copy, which has no hooks.

@@ -4,12 +4,12 @@
 #include "p2p/direct.h"
 
 #include "base/lock.h"
+#include "base/yield.h"
 #include "hooks.h"
 #include "p2p/incoming.h"
 #include "p2p/status.h"
 #include "transports/routes.h"
 
-#include <sched.h>
 #include <string.h>
 
 struct next {
@@ -24,7 +24,7 @@ static int most_looks(void)
 {
     if (routes.network)
         return job.crowded ? 1 : 128;
-    return job.crowded ? 4 : 2048;
+    return !job.crowded ? 2048 : yielding_pays() ? 4 : 1;
 }
 
 /* Says whether the next packet begins an eager message that `from` accepts. */
@@ -39,7 +39,7 @@ static bool find_next(struct address from, int looks, struct next *next)
         if (--looks == 0 || lock_is_wanted())
             return false;
         if (job.crowded)
-            sched_yield();
+            yield_core();
     }
     memcpy(&next->header, next->packet.header, sizeof next->header);
     return next->header.kind == PACKET_EAGER &&

@@ -32,6 +32,7 @@ struct waiter {
     struct idleness {
         unsigned spins;
         bool may_sleep;
+        bool has_hurried; /* to sleep, with no yield first */
         int64_t since;
     } idle;
 };

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/lock.h"
 #include "base/speed.h"
+#include "base/yield.h"
 #include "hooks.h"
 #include "p2p/progress.h"
 #include "transports/routes.h"
@@ -68,12 +69,16 @@ SLOW_PATH static void idle(struct waiter *waiter)
         waiter->idle.since = now;
     if (waits_in_virtual_time(waiter))
         return;
-    /* A yield comes before each sleep, in case the transports have nothing and yet will not arm. */
-    waiter->idle.may_sleep = now - waiter->idle.since >= YIELD_NANOSECONDS;
-    if (now - waiter->idle.since >= SPIN_NANOSECONDS || job.crowded)
-        give_way(waiter);
-    else
+    if (now - waiter->idle.since < SPIN_NANOSECONDS && !job.crowded) {
         waiter->idle.spins = 0;
+    } else if (!yielding_pays() && !waiter->idle.has_hurried) {
+        waiter->idle.may_sleep = waiter->idle.has_hurried = true;
+    } else {
+        /* Any other sleep follows a yield, in case the transports have nothing yet will not arm. */
+        waiter->idle.may_sleep =
+            waiter->idle.has_hurried || now - waiter->idle.since >= YIELD_NANOSECONDS;
+        give_way(waiter);
+    }
 }
 
 void progress_wait(struct waiter *waiter)
