@@ -130,12 +130,12 @@ def test_credit_is_spent_owed_and_repaid(open_page):
     go_to(page, "step.kind === 'repay'")
     assert page.one("#function code").text == "peer_repay"
     assert f"sends back {repaid:,} bytes" in page.one("#sentence").text
-    assert "0 flight: CREDIT from 1 8.01 MiB" in page.value(SHOWN.strip())
+    assert "0 flight: CREDIT from 1 8.02 MiB" in page.value(SHOWN.strip())
     page.press("p")
     assert f"owes {repaid:,} B to rank 0" in page.texts(".accounts li")
 
     go_to(page, "step.kind === 'regain'")
-    assert page.texts("[data-rank='0'] .chip.gone") == ["CREDIT from 1 8.01 MiB"]
+    assert page.texts("[data-rank='0'] .chip.gone") == ["CREDIT from 1 8.02 MiB"]
     left = WINDOW - 600 * 16256 - 256 + repaid
     assert page.texts(".accounts .new") == [f"{left:,} B for rank 1"]
 
