@@ -11,5 +11,6 @@
 void yield_core(void);
 bool yielding_pays(void);
 
-/* How yield_core learns. The times are those of clock_nanoseconds. */
-void yield_took(int64_t began, int64_t ended);
+/* How yield_core learns. `used` is the thread's processor time. */
+void yield_was_quick(void);
+void yield_was_slow(int64_t now, int64_t used);
